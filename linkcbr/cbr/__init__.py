@@ -1,0 +1,1 @@
+"""Case-based link proposals, after Haffner et al. (2000)."""

@@ -1,0 +1,134 @@
+"""Settings: their defaults, and reading them from `linkcbr.toml` or `[tool.linkcbr]`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from linkcbr.errors import LinkcbrError
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Weight = Annotated[float, Meta(ge=0, le=1e6)]
+Count = Annotated[int, Meta(ge=1)]
+
+SETTINGS_FILE = "linkcbr.toml"
+
+
+class TagWeights(Struct, frozen=True, rename="kebab"):
+    """Haffner et al., Table 1."""
+
+    title: Weight = 50
+    description: Weight = 10
+    h1: Weight = 5
+    h2: Weight = 4
+    h3: Weight = 3
+    h4: Weight = 2
+    body: Weight = 1
+    link: Weight = 0
+
+
+class CaseSettings(Struct, frozen=True, rename="kebab"):
+    weights: TagWeights = TagWeights()
+    min_keywords: Count = 5
+    max_keywords: Count = 100
+    words_per_threshold: Count = 500  # a keyword must weigh more than the page's words over this, and than 1
+    stop_words: tuple[str, ...] = ()
+    drop_acronyms: bool = False
+    author_order: Literal["auto", "ranked", "equal"] = "auto"
+
+
+class TriageSettings(Struct, frozen=True, rename="kebab"):
+    """Mock and Vemuri's constants: K1 to K4, A, and the mismatch allowed in the hierarchy."""
+
+    author: Share = 0.15
+    subject: Share = 0.35
+    text: Share = 0.25
+    collaborative: Share = 0.25
+    margin: Share = 0.15
+    mismatch: Share = 0.15
+    rule: Literal["balanced", "printed"] = "balanced"
+    patterns: tuple[str, ...] = ()
+
+
+class CrawlSettings(Struct, frozen=True, rename="kebab"):
+    max_pages: Count = 10_000
+    max_megabytes: Count = 1_000
+    concurrency: Annotated[int, Meta(ge=1, le=16)] = 4
+    timeout: Annotated[float, Meta(gt=0, le=600)] = 20
+    retries: Annotated[int, Meta(ge=0, le=10)] = 2
+
+
+class Settings(Struct, frozen=True, rename="kebab"):
+    base_url: str | None = None
+    source: str | None = None  # the folder of Markdown that the HTML was built from
+    content: str | None = None  # CSS selector of a page's own content
+    language: str | None = None  # of pages that declare none
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    top: Count = 5
+    min_probability: Share = 0.5
+    outside_links: bool = True
+    cases: CaseSettings = CaseSettings()
+    triage: TriageSettings = TriageSettings()
+    crawl: CrawlSettings = CrawlSettings()
+
+
+def load_settings(start: Path) -> tuple[Settings, Path | None]:
+    """The settings that hold in the folder `start`, and their file. The search ends at a git checkout's top."""
+    for folder in (start, *start.parents):
+        for path in (folder / SETTINGS_FILE, folder / "pyproject.toml"):
+            if path.is_file() and (table := _read_table(path)) is not None:
+                settings = parse_settings(table, path)
+                if settings.source is not None:
+                    settings = msgspec.structs.replace(settings, source=str(folder / settings.source))
+                return settings, path
+        if (folder / ".git").exists():
+            break
+    return Settings(), None
+
+
+def parse_settings(table: dict[str, Any], path: Path | None = None) -> Settings:
+    try:
+        return msgspec.convert(_known_keys(table, Settings, "", path), Settings)
+    except msgspec.ValidationError as error:
+        problem, _, key = str(error).partition(" - at `$.")
+        raise LinkcbrError(f"correct the setting `{key}: {problem[0].lower()}{problem[1:]}.", path) from None
+
+
+def _read_table(path: Path) -> dict[str, Any] | None:
+    import tomllib
+
+    from w3lib.encoding import html_to_unicode
+
+    try:
+        text = html_to_unicode(None, path.read_bytes())[1]
+        if path.name != SETTINGS_FILE and "linkcbr" not in text:
+            return None
+        table = tomllib.loads(text)
+    except OSError as error:
+        raise LinkcbrError(f"cannot read the settings ({error.strerror}); check the permissions.", path) from None
+    except tomllib.TOMLDecodeError as error:
+        raise LinkcbrError(f"not valid TOML; correct it: {error}.", path) from None
+    tools = table.get("tool")
+    section = tools.get("linkcbr") if isinstance(tools, dict) else None
+    if isinstance(section, dict):
+        return section
+    return table if path.name == SETTINGS_FILE else None
+
+
+def _known_keys(table: dict[str, Any], kind: type[Struct], prefix: str, path: Path | None) -> dict[str, Any]:
+    """`table` with dashes for underscores, or an error that names the key nearest to an unknown one."""
+    fields = {field.encode_name: field.default for field in msgspec.structs.fields(kind)}
+    known = {}
+    for written, value in table.items():
+        key = written.replace("_", "-")
+        if key not in fields:
+            from difflib import get_close_matches
+
+            nearest = get_close_matches(key, fields, n=1, cutoff=0)[0]
+            raise LinkcbrError(f"unknown setting `{prefix}{written}`; did you mean `{prefix}{nearest}`?", path)
+        if isinstance(fields[key], Struct) and isinstance(value, dict):
+            value = _known_keys(value, type(fields[key]), f"{prefix}{key}.", path)
+        known[key] = [value] if isinstance(fields[key], tuple) and isinstance(value, str) else value
+    return known

@@ -1,0 +1,62 @@
+"""Running one function over many inputs on all cores."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CHUNKS_PER_CORE = 12
+
+_task: tuple[Callable[[Any], Any], Sequence[Any]]  # what a forked worker inherits
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def in_processes(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`map(function, items)` in forked processes, or in threads where forking is not safe.
+
+    Fresh interpreters would start too slowly, and would run an API user's script again.
+    """
+    if sys.platform != "linux" or threading.active_count() > 1 or cores() == 1:
+        yield from in_threads(function, items)
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("fork"), _start_worker, (function, items))
+    try:
+        yield from pool.map(_run, range(len(items)), chunksize=max(1, len(items) // (cores() * CHUNKS_PER_CORE)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`map(function, items)`, for work that frees the interpreter's lock, as lxml and numpy do."""
+    if len(items) < 2:
+        yield from map(function, items)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(cores())
+    try:
+        yield from pool.map(function, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+    global _task
+    _task = function, items
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+
+
+def _run(index: int) -> Any:
+    function, items = _task
+    return function(items[index])

@@ -1,0 +1,1 @@
+"""From pages to ranked, placed and explained proposals."""

@@ -1,0 +1,1 @@
+"""What is kept between runs: decisions, which are precious, and caches, which are not."""

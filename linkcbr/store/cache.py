@@ -1,0 +1,79 @@
+"""The disposable cache: a few files for each site, in the user's cache folder."""
+
+import hashlib
+import os
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+Value = TypeVar("Value")
+
+_CHECKSUM_BYTES = 4
+
+
+def digest(*parts: bytes | str) -> str:
+    hasher = hashlib.sha256()
+    for part in parts:
+        hasher.update(part if isinstance(part, bytes) else part.encode(errors="surrogatepass"))
+        hasher.update(b"\0")
+    return hasher.hexdigest()[:32]
+
+
+class Cache:
+    """Values stored by name, each under a key that says what it was computed from.
+
+    Whatever is damaged, outdated or unwritable is a miss. Without a `site`, everything is.
+    """
+
+    def __init__(self, site: str | None) -> None:
+        self.folder = None if site is None else _cache_home() / digest(site)
+
+    def load(self, name: str, key: str, kind: type[Value]) -> Value | None:
+        if self.folder is None:
+            return None
+        header = digest(_program_version(), key).encode()
+        try:
+            with (self.folder / name).open("rb") as file:
+                if file.read(len(header)) != header:
+                    return None
+                checksum, body = file.read(_CHECKSUM_BYTES), file.read()
+            return msgspec.msgpack.decode(body, type=kind) if checksum == _checksum(body) else None
+        except (OSError, msgspec.DecodeError):
+            return None
+
+    def save(self, name: str, key: str, value: Any) -> None:
+        if self.folder is None:
+            return
+        import tempfile
+
+        with suppress(OSError, UnicodeEncodeError):
+            body = msgspec.msgpack.encode(value)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+                draft = Path(scratch, name)
+                draft.write_bytes(digest(_program_version(), key).encode() + _checksum(body) + body)
+                draft.replace(self.folder / name)
+
+
+def _checksum(body: bytes) -> bytes:
+    return zlib.crc32(body).to_bytes(_CHECKSUM_BYTES)
+
+
+def _cache_home() -> Path:
+    if chosen := os.environ.get("LINKCBR_CACHE_DIR"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("linkcbr")
+
+
+@cache
+def _program_version() -> str:
+    """Changes with any of linkcbr's own files, so that an install from git never meets an older commit's cache."""
+    package = Path(__file__).parents[1]
+    files = sorted([*package.glob("*.py"), *package.glob("*/*.*"), *package.glob("read/*/*.py")])
+    return digest(*(f"{path.name} {path.stat().st_mtime_ns}" for path in files))

@@ -1,0 +1,28 @@
+"""Scripts that put no spaces between words. Each of their characters is taken for a word."""
+
+import re
+
+# Thai, Lao, Myanmar, Khmer, kana, and the CJK ideographs.
+UNSPACED_RANGES = (
+    (0x0E00, 0x0EFF),
+    (0x1000, 0x109F),
+    (0x1780, 0x17FF),
+    (0x3040, 0x30FF),
+    (0x3400, 0x9FFF),
+    (0xF900, 0xFAFF),
+    (0x20000, 0x323AF),
+)
+_FIRST_UNSPACED = chr(UNSPACED_RANGES[0][0])
+
+
+def is_unspaced(character: str) -> bool:
+    return character >= _FIRST_UNSPACED and any(low <= ord(character) <= high for low, high in UNSPACED_RANGES)
+
+
+_BEYOND_EUROPE = re.compile("[^\0-\u0dff\u1e00-\u2fff]")
+
+
+def count_words(text: str) -> int:
+    """Roughly, with two unspaced characters to a word."""
+    words = len(text.split())
+    return words if text.isascii() else words + sum(map(is_unspaced, _BEYOND_EUROPE.findall(text))) // 2
