@@ -1,0 +1,97 @@
+"""Finding phrases and links in the source of an HTML page.
+
+This runs for every page that has a proposal, so it splits the source with one regular expression
+and parses only a page on which a quote stands twice.
+"""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from linkcbr.edit.file import Extent, Insertion, inserted
+from linkcbr.edit.visible import SEAM, VisibleText, skip_visible, squeezed
+from linkcbr.model import BLOCK_END, Quote
+
+MAX_REPEATS = 2000  # of one quote on a page
+
+ATTRIBUTES = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+')?+[^>=]*+)*+"""
+_RAW = "script|style|title|textarea|iframe"
+_UNREAD = "svg|math|button|select|noscript|template|object|canvas|datalist|video|audio|dialog"
+
+
+def _whole(names: str, limit: str, end: str) -> str:
+    """Elements with their content. No groups, since `split` would return them."""
+    whole = (rf"{name}(?=[\s>]){ATTRIBUTES}(?<!/)>.{limit}?(?:</{name}\s*>{end})" for name in names.split("|"))
+    return "|".join(whole)
+
+
+_SKIPPED = "|".join([_whole(_RAW, "*", r"|\Z"), _whole(_UNREAD, "{0,50000}", ""), _whole("rt|rp", "{0,200}", "")])
+MARKUP = re.compile(
+    rf"(<(?:/[^>]*+>?|(?=(?i:s[cvte]|t[ie]|if|ma|bu|no|ob|ca|da|vi|au|dia|r[tp]))(?i:{_SKIPPED})"
+    rf"|[a-zA-Z]{ATTRIBUTES}>?|!--(?:-?>|.*?(?:--!?>|\Z))|[!?][^>]*+>?))",
+    re.DOTALL,
+)
+_ENTITY = re.compile(r"(&#?\w+;?)")
+_LINKS = re.compile(
+    rf"<(?:!--.*?(?:-->|\Z)|{_whole('script|style|textarea|template', '*', '|$')}|(a|area|i?frame)\s({ATTRIBUTES}))",
+    re.DOTALL | re.IGNORECASE,
+)
+_ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
+_REFERENCE = re.compile(r"&#?\w+;|&(?:amp|lt|gt|quot)(?![=\w])")
+_MARK = re.compile("\U000f0000(\\d+)\U000f0001")
+
+
+class HtmlSource:
+    def __init__(self, text: str, selector: str | None = None) -> None:
+        self.text, self._selector = text, selector
+        self._parts = MARKUP.split(text.replace(SEAM, "\ufffd"))  # text and markup in turn
+        self._visible = VisibleText(unescape(SEAM.join(self._parts[::2])))
+
+    def find(self, quote: Quote) -> Extent | None:
+        matches = self._visible.find(quote)
+        if len(matches) > MAX_REPEATS:
+            return None
+        found = [Extent(self._character(match[0]).start, self._character(match[-1]).end) for match in matches]
+        if len(found) > 1:
+            found = self._in_content(found, quote)
+        return found[quote.repeat] if quote.repeat < len(found) else None
+
+    def _character(self, index: int) -> Extent:
+        piece, before = self._visible.piece_at(index)
+        offset = sum(map(len, self._parts[: 2 * piece]))
+        for written in _ENTITY.split(self._parts[2 * piece]):
+            shown = unescape(written)
+            if before < (length := len(squeezed(shown))):
+                if shown != written:
+                    return Extent(offset, offset + len(written))
+                offset += skip_visible(written, before)
+                break
+            before, offset = before - length, offset + len(written)
+        return Extent(offset, offset + 1)
+
+    def _in_content(self, found: list[Extent], quote: Quote) -> list[Extent]:
+        """Those that the reader takes for content, within one block: it is shown a page with each one marked."""
+        from linkcbr.read.html import read_html
+
+        marks = [Insertion(extent.start, f"\U000f0000{number}\U000f0001") for number, extent in enumerate(found)]
+        kept = []
+        for block in read_html("", inserted(self.text, marks), selector=self._selector).text.split(BLOCK_END):
+            parts = _MARK.split(" ".join(block.split()))
+            words, at = "".join(parts[::2]), 0
+            for text, number in zip(parts[::2], parts[1::2], strict=False):
+                at += len(text)
+                if words.endswith(quote.before, 0, at) and words.startswith(quote.phrase + quote.after, at):
+                    kept.append(found[int(number)])
+        return kept
+
+
+def written_hrefs(text: str) -> Iterator[tuple[str, int]]:
+    """Each link's href, with the offset at which it is written."""
+    for tag in _LINKS.finditer(text):
+        if tag[1]:
+            wanted = "src" if tag[1].lower().endswith("frame") else "href"
+            for attribute in _ATTRIBUTE.finditer(text, *tag.span(2)):
+                if attribute[1].lower() == wanted and (value := attribute.lastindex or 1) > 1:
+                    # In an attribute, the `&copy` of `?a=1&copy=2` is no entity.
+                    yield _REFERENCE.sub(lambda name: unescape(name[0]), attribute[value]), attribute.start(value)
+                    break

@@ -1,0 +1,1 @@
+"""Reading Markdown as its generator would publish it, without running the generator."""
