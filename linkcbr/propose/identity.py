@@ -1,0 +1,125 @@
+"""Recognising the page that a decision names: under another reading of the site, or after it was renamed."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from linkcbr import urls
+from linkcbr.errors import LinkcbrError
+from linkcbr.model import Kind, Page
+from linkcbr.site import Reach, Site
+from linkcbr.store.cache import digest
+from linkcbr.store.decisions import Signs
+from linkcbr.store.reviewers import without_addresses
+from linkcbr.text.languages import fold
+
+OPENING_LETTERS = 120
+
+_ENDING = re.compile(r"(?:(?:^|/)(?:_?index|README))?\.(?:x?html?|md|markdown|mdown|mkdn?)$|/$", re.IGNORECASE)
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+def heading_of(page: Page) -> str:
+    """A first heading, unlike a title, is the same in Markdown and in HTML, and lacks the site's name."""
+    title = fold(page.title)
+    for block in page.blocks[:12]:
+        if block.kind is Kind.HEADING and (words := page.words(block)):
+            return words if block.level == 1 or not title or fold(words) in title else page.title
+    return page.title
+
+
+class PageFinder:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def signs(self, name: str) -> Signs | None:
+        """What to store with a page's name. An outside link has none."""
+        page = self._site.pages.get(name)
+        if page is None:
+            return None
+        heading, opening = _heading_sign(page), _opening_sign(page)
+        return Signs(
+            without_addresses(page.address),
+            heading if self._by_heading.get(heading) else "",
+            opening if self._by_opening.get(opening) else "",
+        )
+
+    def find(self, name: str, signs: Signs | None) -> str | None:
+        """Today's name of the page that was stored as `name`; None if it is gone. A URL is its own name."""
+        if urls.is_url(name):
+            return name
+        known = name if name in self._site.pages else self._by_path.get(_bare(name))
+        if known is None and signs is not None:
+            known = self._by_path.get(_bare(signs.address))
+        if known is not None:
+            return self._onward(known)
+        if signs is None:
+            return None
+        return self._by_opening.get(signs.opening) or self._by_heading.get(signs.heading)
+
+    def named(self, written: str) -> str:
+        """The target that a user means by a page's name, address, URL or file, or by an outside URL."""
+        name = written.strip().replace("\\", "/")
+        if name in self._site.pages:
+            return self._onward(name)
+        found = self._site.resolve(Page("", ""), name)
+        if name.partition("#")[0] and found.reach in (Reach.PAGE, Reach.OUTSIDE) and found.target:
+            return found.target
+        if page := name and self.find(name.removeprefix("./").lstrip("/"), None):
+            return page
+        # A file's path from the working folder ends in the page's name.
+        if Path(name).is_file() and (ends := [page for page in self._site.pages if name.endswith("/" + page)]):
+            return max(ends, key=len)
+        from difflib import get_close_matches
+
+        near = get_close_matches(name, self._site.pages, n=1, cutoff=0)
+        raise LinkcbrError(f"this site has no page `{written}`" + (f"; did you mean `{near[0]}`?" if near else "."))
+
+    def _onward(self, name: str) -> str:
+        if not self._site.is_redirect(name):
+            return name
+        found = self._site.resolve(Page("", ""), urls.escape(name))
+        return found.target if found.reach is Reach.PAGE else name
+
+    @cached_property
+    def _by_path(self) -> dict[str, str]:
+        paths = {old: old for old in self._site.redirects}
+        paths |= {page.address: page.name for page in self._site.pages.values()}
+        paths |= {name: name for name in self._site.pages}
+        return {_bare(without_addresses(path)): name for path, name in paths.items()}
+
+    @cached_property
+    def _by_heading(self) -> dict[str, str | None]:
+        return self._by_sign(_heading_sign)
+
+    @cached_property
+    def _by_opening(self) -> dict[str, str | None]:
+        return self._by_sign(_opening_sign)
+
+    def _by_sign(self, sign_of: Callable[[Page], str]) -> dict[str, str | None]:
+        """A sign that two pages share leads to neither."""
+        names: dict[str, str | None] = {}
+        for page in self._site.pages.values():
+            if (sign := sign_of(page)) and not self._site.is_redirect(page.name):
+                names[sign] = None if sign in names else page.name
+        return names
+
+
+def _bare(path: str) -> str:
+    """guide/x for guide/x.md, guide/x/, guide/x.html and guide/x/index.html."""
+    return _ENDING.sub("", urls.composed(path))
+
+
+def _heading_sign(page: Page) -> str:
+    return _sign(heading_of(page))
+
+
+def _opening_sign(page: Page) -> str:
+    block = next((block for block in page.blocks if block.kind is Kind.PROSE), None)
+    return _sign(page.text[block.start : min(block.end, block.start + 3 * OPENING_LETTERS)]) if block else ""
+
+
+def _sign(text: str) -> str:
+    letters = _NOT_LETTERS.sub("", fold(text))[:OPENING_LETTERS]
+    return digest(letters)[:8] if letters else ""

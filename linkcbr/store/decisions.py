@@ -1,0 +1,212 @@
+"""The reviewers' decisions and their overrides of the profile: a file of JSON lines for each reviewer.
+
+A file is only ever appended to. A kill can therefore damage no earlier line, a line that cannot be read is never
+lost, and git can merge two branches by keeping the lines of both. docs/decisions.md describes the format.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from linkcbr.errors import LinkcbrError
+from linkcbr.store.cache import digest
+from linkcbr.store.places import Place
+
+FORMAT = 1
+LOCK_SECONDS = 30
+MAX_COUNT = 1_000_000
+
+_SUFFIX = ".jsonl"
+_MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+_GIT_FILES = {".gitattributes": f"*{_SUFFIX} merge=union\n", ".gitignore": ".lock\n"}
+
+Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+
+
+class Signs(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a page is recognised by under another name. The digests are of what no other page shared."""
+
+    address: str
+    heading: str = ""
+    opening: str = ""
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One line. It is about a link (page and target), a target, a phrase, or a row of the profile."""
+
+    do: Literal["accept", "reject", "override", "forget"]
+    page: str | None = None
+    target: str | None = None
+    phrase: str | None = None
+    id: str | None = None
+    table: str | None = None
+    feature: str | None = None
+    accepted: Count = 0
+    rejected: Count = 0
+    at: Annotated[datetime, Meta(tz=True)] | None = None
+    page_signs: Signs | None = None
+    target_signs: Signs | None = None
+
+    @property
+    def topic(self) -> tuple[str | None, ...]:
+        """Of a reviewer's entries on one topic, the latest stands."""
+        return self.page, self.target, self.phrase if self.target is None else None, self.table, self.feature
+
+    def forgotten(self) -> "Entry":
+        return Entry("forget", self.page, self.target, self.phrase, self.id, self.table, self.feature)
+
+
+class Decisions(Struct, frozen=True):
+    standing: dict[str, list[Entry]]  # by reviewer, the oldest first
+    warnings: list[str]
+    latest: dict[str, datetime]  # when each reviewer last wrote
+
+
+class Recorded(Struct, frozen=True):
+    """What a write added: nothing, if all of it stood already."""
+
+    entries: tuple[Entry, ...]
+    path: Path
+    is_first: bool = False  # this write made the reviewer's file
+    is_shared: bool = False  # the file is in the project, to be committed
+
+    @property
+    def ids(self) -> list[str]:
+        return [entry.id for entry in self.entries if entry.id]
+
+
+class _Header(Struct, rename="kebab"):
+    linkcbr_decisions: int
+
+
+_ENTRY, _HEADER = msgspec.json.Decoder(Entry), msgspec.json.Decoder(_Header)
+_LONG_AGO = datetime.fromtimestamp(0, UTC)
+
+
+class DecisionStore:
+    def __init__(self, place: Place, clock: Callable[[], float]) -> None:
+        self.place, self._clock = place, clock
+
+    def fingerprint(self) -> str:
+        """Empty while there are no files."""
+        stamps = []
+        for path in self._files():
+            with suppress(OSError):
+                stat = path.stat()
+                stamps.append(f"{path} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}")
+        return digest(*stamps) if stamps else ""
+
+    def read(self) -> Decisions:
+        logs: dict[str, list[Entry]] = {}
+        warnings: list[str] = []
+        for path in self._files():
+            logs.setdefault(path.stem, []).extend(_parse(path, warnings))
+        standing, latest = {}, {}
+        for reviewer, log in sorted(logs.items()):
+            # A merge interleaves two branches' lines in any order, so their times decide.
+            log.sort(key=lambda entry: entry.at or _LONG_AGO)
+            last = {entry.topic: entry for entry in log}
+            standing[reviewer] = [entry for entry in log if entry.do != "forget" and last[entry.topic] is entry]
+            latest[reviewer] = (log[-1].at if log else None) or _LONG_AGO
+        return Decisions(standing, warnings, latest)
+
+    def record(self, reviewer: str, change: Callable[[Sequence[Entry]], Iterable[Entry]]) -> Recorded:
+        """Append what `change` makes of the reviewer's standing entries, while no other process can."""
+        from filelock import FileLock, Timeout
+
+        path = self.place.folder / (reviewer + _SUFFIX)
+        if not list(change(self.read().standing.get(reviewer, []))):
+            return Recorded((), path, False, self.place.is_shared)
+        try:
+            self.place.create()
+            with FileLock(self.place.folder / ".lock", timeout=LOCK_SECONDS):
+                before = self.read()
+                # A clock that was set back must not put a decision before the one that it replaces.
+                now = max(datetime.fromtimestamp(int(self._clock()), UTC), before.latest.get(reviewer, _LONG_AGO))
+                entries = [msgspec.structs.replace(new, at=now) for new in change(before.standing.get(reviewer, []))]
+                is_first = not path.exists()
+                for name, text in _GIT_FILES.items() if self.place.is_shared and is_first else ():
+                    if not (self.place.folder / name).exists():
+                        (self.place.folder / name).write_text(text)
+                _append(path, entries)
+        except Timeout:
+            raise LinkcbrError("another linkcbr is still writing decisions here; try again.", path) from None
+        except OSError as error:
+            raise LinkcbrError(f"cannot record the decision ({error.strerror}); make room or access.", path) from None
+        return Recorded(tuple(entries), path, is_first, self.place.is_shared)
+
+    def _files(self) -> list[Path]:
+        folders = (*self.place.earlier, self.place.folder)
+        return [path for folder in folders for path in sorted(folder.glob(f"[!.]*{_SUFFIX}"))]
+
+
+def _decode(data: bytes) -> tuple[str, str]:
+    """The encoding and the text. A byte order mark overrules UTF-8."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode("text/plain; charset=utf-8", data)
+
+
+def _parse(path: Path, warnings: list[str]) -> list[Entry]:
+    try:
+        text = _decode(path.read_bytes())[1]
+    except OSError as error:
+        raise LinkcbrError(f"cannot read the decisions ({error.strerror}); check the permissions.", path) from None
+    entries: list[Entry] = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if not line:
+            continue
+        if entry := _entry(line):
+            # A line that was typed without a time belongs where it stands.
+            entries.append(entry if entry.at or not entries else msgspec.structs.replace(entry, at=entries[-1].at))
+        elif line.startswith(_MERGE_MARKERS):
+            warnings.append(f"{path}:{number}: a merge marker; both sides were read, so just delete this line.")
+        elif (version := _version(line)) is None:
+            warnings.append(f"{path}:{number}: this line is damaged and was skipped; mend it or delete it.")
+        elif version > FORMAT:
+            raise LinkcbrError(f"these decisions are in the newer format {version}; upgrade linkcbr.", path, number)
+    return entries
+
+
+def _entry(line: str) -> Entry | None:
+    try:
+        entry = _ENTRY.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        return None
+    is_row = bool(entry.table and entry.feature)
+    is_rejectable = bool(entry.target or (entry.phrase and not entry.page))
+    is_whole = {
+        "accept": bool(entry.page and entry.target),
+        "reject": is_rejectable,
+        "override": is_row,
+        "forget": is_row or is_rejectable,
+    }[entry.do]
+    return entry if is_whole and "\ufffd" not in line else None
+
+
+def _version(line: str) -> int | None:
+    try:
+        return _HEADER.decode(line).linkcbr_decisions
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
+def _append(path: Path, entries: Sequence[Entry]) -> None:
+    lines = [msgspec.json.encode(entry).decode().replace("\ufffd", r"\ufffd") for entry in entries]
+    with path.open("a+b") as file:
+        file.seek(0)
+        encoding, text = _decode(file.read())
+        if not text:
+            lines.insert(0, msgspec.json.encode(_Header(FORMAT)).decode())
+        elif not text.endswith("\n"):  # a killed writer, or an editor, left the last line open
+            lines.insert(0, "")
+        newline = "\r\n" if "\r\n" in text else "\n"
+        file.write("".join(line + newline for line in lines).encode(encoding))
+        file.flush()
+        os.fsync(file.fileno())
