@@ -88,6 +88,14 @@ def load_settings(start: Path) -> tuple[Settings, Path | None]:
     return Settings(), None
 
 
+def with_overrides(settings: Settings, overrides: dict[str, Any]) -> Settings:
+    """`exclude` adds to what the settings exclude. Any other key replaces theirs."""
+    table = {key: str(value) if isinstance(value, Path) else value for key, value in overrides.items()}
+    checked = parse_settings(table)
+    changes = {key: getattr(checked, key) for key in overrides} | {"exclude": settings.exclude + checked.exclude}
+    return msgspec.structs.replace(settings, **changes)
+
+
 def parse_settings(table: dict[str, Any], path: Path | None = None) -> Settings:
     try:
         return msgspec.convert(_known_keys(table, Settings, "", path), Settings)

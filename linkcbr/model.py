@@ -96,6 +96,7 @@ class Page(Struct, frozen=True, gc=False):
     spans: tuple[Span, ...] = ()
     links: tuple[Link, ...] = ()
     anchors: tuple[Anchor, ...] = ()
+    navigation: tuple[str, ...] = ()  # those of `hrefs` that stand outside the content, or there as well
 
     def words(self, part: Block | Span | Link) -> str:
         """The text of `part` as a browser shows it."""

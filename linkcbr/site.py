@@ -1,5 +1,6 @@
 """A site: its pages, and where each link on them leads."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
@@ -134,3 +135,7 @@ class Site:
 
     def is_redirect(self, name: str) -> bool:
         return name in self._onward
+
+
+def is_error_page(page: Page) -> bool:
+    return re.search(r"(?:^|/)404(?:/index)?\.\w+$", page.name) is not None

@@ -161,7 +161,7 @@ class _Walk:
         self.kind = kind
 
     def end_block(self) -> None:
-        text, self.text = self.text, ""
+        text, self.text = self.text.replace(BLOCK_END, " "), ""
         if not text or text.isspace():
             return
         kind = self.kind

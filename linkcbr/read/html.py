@@ -1,6 +1,7 @@
 """From the bytes of an HTML file to a `Page`."""
 
 import threading
+from collections import Counter
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
@@ -37,12 +38,13 @@ def read_html(
     if root is None:
         return Page(name, address)
     embedded = (element.get("href") or element.get("src") for element in root.iter("area", "frame", "iframe"))
-    hrefs = tuple(dict.fromkeys([*_HREFS(root), *filter(None, embedded)]))
-    head = (name, address, read_title(root), read_meta(root), hrefs, (*_IDS(root), *_NAMES(root)))
+    hrefs = Counter([*_HREFS(root), *filter(None, embedded)])
+    head = (name, address, read_title(root), read_meta(root), tuple(hrefs), (*_IDS(root), *_NAMES(root)))
     if outline:
         return Page(*head)
     content = read_content(root, selector)
-    return Page(*head, False, content.text, content.blocks, content.spans, content.links, content.anchors)
+    hrefs.subtract(link.href for link in content.links)
+    return Page(*head, False, *content, tuple(href for href, count in hrefs.items() if count > 0 and href[:1] != "#"))
 
 
 def _parse(html: str) -> etree._Element | None:

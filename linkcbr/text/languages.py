@@ -40,10 +40,18 @@ _FUNCTION_WORDS = {
 }
 
 
+_LANGUAGES = """ar bg bn ca cs da de el en eo es et eu fa fi fr he hi hr hu id it ja ko lt lv nb nl nn no pl pt ro ru
+    sk sl sr sv ta th tr uk ur vi zh"""
+
+
+def is_language(code: str) -> bool:
+    return len(code) == 2 and code in _LANGUAGES.split()
+
+
 @cache
 def function_words(language: str | None) -> frozenset[str]:
     """Those of `language`; English ones turn up in every language's technical writing."""
-    own = _FUNCTION_WORDS.get(language or "en", "")
+    own = _FUNCTION_WORDS.get(_primary(language), "")
     return frozenset(f"{own} the of and to with this that".split())
 
 
@@ -65,6 +73,10 @@ def fold(word: str) -> str:
 def stems(words: list[str], language: str | None) -> list[str]:
     """The stems of folded `words`. A language without a stemmer keeps its words."""
     try:
-        return list(Stemmer.Stemmer(language or "en", 0).stemWords(words))
+        return list(Stemmer.Stemmer(_primary(language), 0).stemWords(words))
     except KeyError:
         return words
+
+
+def _primary(language: str | None) -> str:
+    return (language or "en").partition("-")[0]

@@ -1,0 +1,3 @@
+from linkcbr.ui.cli import main
+
+main()

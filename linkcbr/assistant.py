@@ -1,0 +1,251 @@
+"""The one object that every front end talks to.
+
+Modules that bring numpy or lxml with them are imported where they are needed, since many calls need neither.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from linkcbr.audit.broken import Check, check
+from linkcbr.config import Settings, load_settings, with_overrides
+from linkcbr.errors import LinkcbrError
+from linkcbr.model import Page, Position, Proposal
+from linkcbr.propose.feedback import Feedback
+from linkcbr.propose.order import best_first, first_of_each
+from linkcbr.read.documents import DocumentReader, Documents
+from linkcbr.read.location import Location, find_location
+from linkcbr.read.reader import Progress, Reader, no_progress
+from linkcbr.site import Site
+from linkcbr.store.cache import Cache, digest
+from linkcbr.store.decisions import Recorded
+from linkcbr.store.shown import Shown
+
+if TYPE_CHECKING:
+    from linkcbr.evaluate import Evaluation
+    from linkcbr.propose.engine import Engine
+    from linkcbr.propose.explain import Case, Explanation
+
+SECONDS_A_DAY = 86_400
+
+
+class Changes(Struct, frozen=True):
+    """The names of the pages that are new or different, and of those that are gone."""
+
+    changed: list[str]
+    removed: list[str]
+
+
+class Assistant:
+    """Proposals for one site, which is a folder, one page of one, a URL, or `Documents` in memory.
+
+    Settings are those of the site's settings file, unless `settings` are given. Any further keyword overrides one
+    of them: `Assistant("docs", top=3)`. An assistant is for one thread at a time.
+    """
+
+    def __init__(
+        self,
+        path: Path | str | Documents = ".",
+        *,
+        settings: Settings | None = None,
+        cache: bool = True,
+        reviewer: str | None = None,
+        progress: Progress = no_progress,
+        clock: Callable[[], float] = time.time,
+        **overrides: Any,
+    ) -> None:
+        is_homeless = isinstance(path, Documents) and path.folder is None
+        self.location = (
+            Location((path.folder or Path()).absolute()) if isinstance(path, Documents) else find_location(path)
+        )
+        found, self.settings_file = (Settings(), None) if is_homeless else load_settings(self.location.folder)
+        self.settings = with_overrides(settings or found, overrides)
+        origin = self.location.origin
+        self._cache = Cache(
+            str(origin.resolve() if isinstance(origin, Path) else origin) if cache and not is_homeless else None
+        )
+        self._reader: Reader = (
+            DocumentReader(path, self.settings)
+            if isinstance(path, Documents)
+            else self.location.reader(self.settings, self._cache, progress)
+        )
+        self.feedback = Feedback(origin, self.settings, self.settings_file, reviewer, clock)
+        self._progress, self._clock, self._shown = progress, clock, Shown(self._cache)
+        self._state = self._reader.scan()
+        self._site: Site | None = None
+        self._learnt: tuple[Engine, object] | None = None
+        self._reading_warnings: list[str] = []
+
+    @property
+    def page(self) -> str | None:
+        """The page that `path` named, if it named one."""
+        return self.location.page or getattr(self._reader, "start_page", None)
+
+    @property
+    def site(self) -> Site:
+        if self._site is None:
+            self._site = self._read(outline=False)
+        return self._site
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._reading_warnings, *self.feedback.warnings]
+
+    def source_of(self, name: str) -> Path | None:
+        """The file in which an author edits the page."""
+        return self._reader.source_of(name)
+
+    def update(self, relearn: bool = True) -> Changes:
+        """Look at the site again.
+
+        Without `relearn`, changed pages are scored against what was learnt before, which takes milliseconds.
+        """
+        before, state = self._site.pages if self._site else {}, self._reader.scan()
+        if state != self._state or self._site is None:
+            self._site, self._state = self._read(outline=False), state
+        if relearn and self._learnt and self._learnt[0].site is not self._site:
+            self._learnt = None
+        now = self.site.pages
+        changed = [name for name, page in now.items() if before.get(name) is not page and before.get(name) != page]
+        return Changes(changed, [name for name in before if name not in now])
+
+    def suggest(self) -> list[Proposal]:
+        """The proposals for the whole site; or if `path` named a page, for that page and then to it."""
+        day = int(self._clock() // SECONDS_A_DAY)
+        asked = msgspec.json.encode([self.settings, self.page, day, str(Path.cwd())])
+        key = digest(self._state, self.feedback.fingerprint(), asked)
+        is_cacheable = self.settings.source is None and not (self._learnt and self._learnt[0].site is not self._site)
+        if is_cacheable and (saved := self._cache.load("proposals", key, tuple[list[Proposal], list[str]])):
+            proposals, self._reading_warnings = saved
+            return proposals
+        proposals = [*self.propose([self.page]), *self.inbound(self.page)] if self.page else self.propose()
+        if is_cacheable:
+            self._cache.save("proposals", key, (proposals, self._reading_warnings))
+        return proposals
+
+    def propose(
+        self, pages: Iterable[str] | None = None, *, top: int | None = None, min_probability: float | None = None
+    ) -> list[Proposal]:
+        """The links that `pages` lack, best first. The default is all pages."""
+        names = self.site.pages if pages is None else [self._known(name) for name in pages]
+        ranked = self._ranked(names, min_probability)
+        return self._show(first_of_each(ranked, top or self.settings.top, lambda proposal: proposal.page))
+
+    def inbound(self, page: str, *, top: int | None = None, min_probability: float | None = None) -> list[Proposal]:
+        """The links to `page` that other pages lack, best first."""
+        ranked = self._ranked(self.site.pages, min_probability, target=self._known(page))
+        return self._show(ranked[: top or self.settings.top])
+
+    def find(self, ids: Sequence[str]) -> list[Proposal]:
+        """The proposals with these ids, as they were shown, at whatever threshold."""
+        ids = list(dict.fromkeys(key.strip().lower() for key in ids))
+        found = {key: p for key, p in self._shown.recall(ids).items() if p.page in self.site.pages}
+        for least in (self.settings.min_probability, 0):
+            if len(found) < len(ids):
+                found = {
+                    p.id: p for p in self._engine().propose(self.site, self.site.pages, least) if p.id in ids
+                } | found
+        if missing := [key for key in ids if key not in found]:
+            raise LinkcbrError(f"no proposal has the id {missing[0]}; run `linkcbr suggest` for the present ones.")
+        return [found[key] for key in ids]
+
+    def accept(self, ids: Sequence[str]) -> Recorded:
+        return self.feedback.accept(self.site, self.find(ids))
+
+    def reject(self, ids: Sequence[str]) -> Recorded:
+        return self.feedback.reject(self.site, self.find(ids))
+
+    def explain(self, proposal_id: str) -> "Explanation":
+        from linkcbr.propose.explain import Explanation, evidence
+
+        [proposal] = self._located(self.feedback.triage(self.site, self.find([proposal_id])))
+        found = evidence(self._engine().proposer_of(proposal.page), proposal)
+        return Explanation(proposal, found, self.feedback.explain(self.site, proposal))
+
+    def case(self, page: str) -> "Case":
+        """What the case base holds of `page`, and how well its links would be found again."""
+        from linkcbr.propose.explain import case
+
+        return case(self._engine().proposer_of(self._known(page)), page)
+
+    def check(self) -> Check:
+        """Broken links and orphans. Nothing is learnt."""
+        site = self._site or self._read(outline=self.settings.source is None)
+        found = check(site, self._locate_hrefs)
+        if self.page is None:
+            return found
+        broken = [link for link in found.broken if link.page == self.page]
+        return replace(found, broken=broken, orphans=[name for name in found.orphans if name == self.page])
+
+    def evaluate(self) -> "Evaluation":
+        from linkcbr.evaluate import Evaluation, held_out, replay
+
+        engine = self._engine()
+        tested = held_out(engine, self.settings, self._clock(), lambda fold: self._progress("Testing", fold + 1, None))
+        return Evaluation(replay(engine), tested, self.feedback.evaluate(self.site))
+
+    def _read(self, outline: bool) -> Site:
+        site = self._reader.read(outline)
+        self._reading_warnings = site.warnings
+        if not site.pages:
+            why = (
+                site.warnings[0]
+                if site.warnings
+                else "name a folder of HTML or Markdown, and check `include` and `exclude`."
+            )
+            raise LinkcbrError(f"no pages to read; {why}", self.location.origin)
+        return site
+
+    def _known(self, name: str) -> str:
+        if name not in self.site.pages:
+            raise LinkcbrError(f"{name} is not a page of this site; it may be excluded, or unreadable.")
+        return name
+
+    def _engine(self) -> "Engine":
+        site = self.site
+        from linkcbr.propose.engine import Engine
+        from linkcbr.propose.graph import Accepted
+
+        accepted = [Accepted(*link) for link in self.feedback.accepted_links(site)]
+        if self._learnt is None or (self._learnt[0].site is site and self._learnt[1] != accepted):
+            self._progress("Learning the site", 0, None)
+            self._learnt = Engine(site, self.settings, self._clock(), accepted), accepted
+        return self._learnt[0]
+
+    def _ranked(self, names: Iterable[str], least: float | None, target: str | None = None) -> list[Proposal]:
+        least = self.settings.min_probability if least is None else least
+        is_rejected = self.feedback.is_rejected(self.site)
+        proposals = self._engine().propose(self.site, names, least)
+        wanted = [p for p in proposals if target in (None, p.target) and not is_rejected(p.page, p.target, p.phrase)]
+        return best_first(self.feedback.triage(self.site, wanted))
+
+    def _show(self, proposals: list[Proposal]) -> list[Proposal]:
+        proposals = self._located(proposals)
+        self._shown.remember(proposals)
+        return proposals
+
+    def _located(self, proposals: list[Proposal]) -> list[Proposal]:
+        from linkcbr.edit.locate import locate_quotes
+
+        by_page = defaultdict(list)
+        for proposal in proposals:
+            if proposal.quote:
+                by_page[proposal.page].append((proposal.id, proposal.quote))
+        places: dict[str, Position | None] = {}
+        for name, placed in by_page.items():
+            if path := self.source_of(name):
+                ids, quotes = zip(*placed, strict=True)
+                places.update(zip(ids, locate_quotes(path, quotes, self.settings.content), strict=True))
+        return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
+
+    def _locate_hrefs(self, page: Page, hrefs: Sequence[str]) -> Sequence[Position | None]:
+        from linkcbr.edit.locate import locate_hrefs
+
+        path = self.source_of(page.name)
+        return locate_hrefs(path, hrefs) if path else [None] * len(hrefs)

@@ -1,0 +1,103 @@
+"""Proposals for the pages of one edition."""
+
+import base64
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from linkcbr.arrays import Array, order_by
+from linkcbr.model import Page, Proposal
+from linkcbr.parallel import in_threads
+from linkcbr.propose.candidates import Candidates
+from linkcbr.propose.examples import Labels, label
+from linkcbr.propose.knowledge import Knowledge, Subject
+from linkcbr.propose.placement import choose
+from linkcbr.propose.ranker import Ranker, Scores, shipped_ranker
+from linkcbr.propose.reasons import Reasons
+from linkcbr.propose.sections import Sections
+from linkcbr.site import Site
+from linkcbr.text.corpus import batches
+
+REHEARSED_WORDS = 150_000  # of prose; enough to fit the ranker's last layer
+
+
+def proposal_id(page: str, target: str, phrase: str | None) -> str:
+    """Ten characters, which hold 50 bits."""
+    digest = hashlib.blake2b(f"{page}\0{target}\0{phrase or ''}".encode(errors="replace"), digest_size=10).digest()
+    return base64.b32encode(digest)[:10].decode().lower()
+
+
+class Proposer:
+    def __init__(self, knowledge: Knowledge, ranker: Ranker | None = None) -> None:
+        self.knowledge = knowledge
+        self._ranker = (ranker or shipped_ranker()).fitted(self._rehearsals())
+        self._sections, self.reasons = Sections(knowledge), Reasons(knowledge)
+        self.senses: dict[str, int] = {}  # of the placed proposals made so far, by id
+
+    def propose(self, names: Collection[str], min_probability: float, as_drafts: bool = False) -> list[Proposal]:
+        """For pages as they were learnt; `as_drafts`, as if they had no links."""
+        work = []
+        for subject in self.knowledge.subjects:
+            if rows := [row for row, page in enumerate(subject.batch.corpus.pages) if page.name in names]:
+                work.append((subject, np.array(rows)))
+        return self._propose(work, min_probability, as_drafts)
+
+    def propose_changed(self, site: Site, pages: Sequence[Page], min_probability: float) -> list[Proposal]:
+        """For pages that are new or have changed, from what was learnt before."""
+        work = [(self.knowledge.subject(site, part), np.arange(len(part))) for part in batches(pages)]
+        return self._propose(work, min_probability, as_drafts=False)
+
+    def _propose(self, work: list[tuple[Subject, Array]], min_probability: float, as_drafts: bool) -> list[Proposal]:
+        def score(task: tuple[Subject, Array]) -> tuple[Candidates, Scores]:
+            candidates = self.knowledge.candidates(*task, as_drafts)
+            return candidates.without_features(), self._ranker.score(candidates)
+
+        return [
+            proposal
+            for (subject, _), (candidates, scores) in zip(work, in_threads(score, work), strict=True)
+            for proposal in self._proposals(subject, candidates, scores, min_probability)
+        ]
+
+    def _proposals(
+        self, subject: Subject, candidates: Candidates, scores: Scores, min_probability: float
+    ) -> Iterator[Proposal]:
+        corpus, numbers = subject.batch.corpus, subject.batch.numbers.tolist()
+        near = candidates.neighbours
+        nearest_first = near.columns[order_by(near.rows, near.values)]
+        neighbours = [part.tolist() for part in np.split(nearest_first, near.bounds[1:-1])]
+        for page, target, probability, sense, quote in choose(corpus, candidates, scores, min_probability):
+            name, target_name = corpus.pages[page].name, self.knowledge.graph.names[target]
+            phrase = quote.phrase if quote else None
+            fragment, section = (None, None) if sense is None else self._sections.of(sense)
+            reasons = self.reasons.of(numbers[page], target, sense, neighbours[page])
+            key = proposal_id(name, target_name, phrase)
+            if sense is not None:
+                self.senses[key] = sense
+            yield Proposal(
+                key, name, target_name, fragment, phrase, probability, reasons=reasons, section=section, quote=quote
+            )
+
+    def _rehearsals(self) -> list[tuple[Candidates, Labels]]:
+        """Pages with links, scored as if they had none. Pages without any are unlabelled, not negative."""
+        knowledge = self.knowledge
+        taught = np.flatnonzero(knowledge.targets.inside_links.row_counts)
+        sample = taught[:: int(knowledge.targets.prose_size[taught].sum()) // REHEARSED_WORDS + 1]
+
+        def rehearse(subject: Subject) -> tuple[Candidates, Labels] | None:
+            rows = np.flatnonzero(np.isin(subject.batch.numbers, sample))
+            if not len(rows):
+                return None
+            candidates = knowledge.candidates(subject, rows, as_drafts=True)
+            labels = label(
+                candidates,
+                subject.mentions,
+                subject.batch,
+                subject.batch.corpus.place([p.links for p in subject.batch.corpus.pages]),
+            )
+            # Where no other page links to a target, the site cannot say whether it is unwanted or overlooked.
+            return candidates, Labels(
+                labels.pair, labels.is_known & (candidates.pair_features["inbound"] > 0), labels.phrase
+            )
+
+        return [found for found in in_threads(rehearse, knowledge.subjects) if found]

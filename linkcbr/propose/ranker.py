@@ -1,0 +1,108 @@
+"""From features to probabilities, in two steps.
+
+The first asks of each phrase whether an author would link it to its target. The second asks of each pair whether
+the page would link to the target at all, given how its phrases did and how their rivals did.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from linkcbr.arrays import Array, largest_by, order_by, ranges, rank_within, run_starts
+from linkcbr.propose.candidates import Candidates
+from linkcbr.propose.examples import Labels
+from linkcbr.propose.network import Network, logistic
+
+WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "ranker.npz"
+PULL = 60.0
+NO_PHRASE = -1
+
+
+@dataclass(frozen=True)
+class Scores:
+    phrase: Array  # the probability of each phrase
+    pair: Array  # and of each pair
+
+
+@dataclass(frozen=True)
+class Ranker:
+    phrases: Network
+    pairs: Network
+
+    def score(self, candidates: Candidates) -> Scores:
+        inputs = phrase_inputs(candidates)
+        chances = logistic(self.phrases.log_odds(inputs))
+        return Scores(chances, logistic(self.pairs.log_odds(pair_inputs(candidates, inputs, chances))))
+
+    def fitted(self, examples: Sequence[tuple[Candidates, Labels]]) -> "Ranker":
+        """To a site's own links. The second step was trained on the first one's shipped weights, and stays so."""
+        inputs, labels = [], []
+        for candidates, truth in examples:
+            seen = phrase_inputs(candidates)
+            chances = logistic(self.phrases.log_odds(seen))
+            inputs.append(pair_inputs(candidates, seen, chances)[:, truth.is_known])
+            labels.append(truth.pair[truth.is_known])
+        if not labels:
+            return self
+        return Ranker(self.phrases, self.pairs.fitted(np.hstack(inputs), np.concatenate(labels), PULL))
+
+    def save(self, path: Path) -> None:
+        arrays = {}
+        for name, network in (("phrases", self.phrases), ("pairs", self.pairs)):
+            arrays |= {
+                f"{name} {n}": layer.astype(np.float32) for n, layer in enumerate([*network.hidden, network.output])
+            }
+        np.savez(path, allow_pickle=False, **arrays)
+
+
+@cache
+def shipped_ranker(path: Path = WEIGHTS_FILE) -> Ranker:
+    with np.load(path) as arrays:
+        layers = [[arrays[key] for key in sorted(arrays) if key.startswith(name)] for name in ("phrases", "pairs")]
+    return Ranker(*(Network(found[:-1], found[-1]) for found in layers))
+
+
+def phrase_inputs(candidates: Candidates) -> Array:
+    of_pairs = [values[candidates.pair] for values in candidates.pair_features.values()]
+    return np.array([*candidates.phrase_features.values(), *of_pairs], np.float32)
+
+
+def pair_inputs(candidates: Candidates, inputs: Array, chances: Array) -> Array:
+    """The pair's own features, those of its best phrase, and how that phrase stands among the others."""
+    pair, count = candidates.pair, len(candidates.target)
+    order = order_by(pair, chances)
+    starts = run_starts(pair[order])
+    best, placed = order[starts], pair[order[starts]]
+
+    owner, words = ranges(candidates.first[best], (candidates.last - candidates.first)[best])
+    claims = chances[best][owner]
+    size = int(words.max(initial=0)) + 1
+    strongest, all_claims = largest_by(words, claims, size), np.bincount(words, claims, size)
+    is_other = (candidates.first >= candidates.last[best][np.searchsorted(placed, pair)]) | (
+        candidates.last <= candidates.first[best][np.searchsorted(placed, pair)]
+    )
+    of_best = {
+        "has phrase": np.ones(len(best)),
+        "log chance": np.log(chances[best] + 1e-4) - np.log(1e-4),
+        "chance": chances[best],
+        "behind rival": np.sqrt(largest_by(owner, strongest[words] - claims, len(best))),
+        "rivals": np.sqrt(largest_by(owner, all_claims[words] - claims, len(best))),
+    }
+    width = len(candidates.phrase_features)
+    spread = np.zeros((width + len(of_best), count), np.float32)
+    spread[:width, placed] = inputs[:width, best]
+    spread[width:, placed] = list(of_best.values())
+    chance = spread[width + 2]
+    page = candidates.page
+    standing = {
+        "second chance": np.sqrt(largest_by(pair[is_other], chances[is_other], count)),
+        "all chances": np.sqrt(np.bincount(pair, chances, count)),
+        "phrases": np.log1p(np.bincount(pair, minlength=count)),
+        "rank by phrase": np.log1p(rank_within(page, chance)) * spread[width],
+        "rank by promise": np.log1p(rank_within(page, candidates.pair_features["promise"])),
+        "page's chances": np.log1p(np.bincount(page, chance)[page] - chance + 1e-6),
+    }
+    return np.vstack([spread, np.array([*candidates.pair_features.values(), *standing.values()], np.float32)])

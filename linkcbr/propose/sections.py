@@ -1,0 +1,59 @@
+"""Which section of its target a link should lead to."""
+
+from collections import Counter, defaultdict
+from functools import cache
+
+from linkcbr.model import Kind, Page
+from linkcbr.propose.knowledge import Knowledge
+from linkcbr.propose.labels import WHOLE_PAGE, Origin, title_block
+
+_VOTES = {
+    Origin.TITLE: 1.5, Origin.TITLE_PART: 0.3, Origin.HEADING: 0.8, Origin.HEADING_PART: 0.02, Origin.TERM: 0.7,
+    Origin.ID: 0.6, Origin.FILE: 0.4, Origin.EMPHASIS: 0.01, Origin.OWN_LINK: 0.5, Origin.LINK: 1.0,
+    Origin.LINK_PART: 0.15, Origin.LISTED: 0.5,
+}  # fmt: skip
+
+
+class Sections:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._uses = Counter((e.target, e.fragment) for edges in knowledge.graph.edges for e in edges if e.fragment)
+        self._ids = cache(self._ids_by_block)
+        self.of = cache(self._of)
+
+    def _of(self, sense: int) -> tuple[str | None, str | None]:
+        """The fragment that other pages use with this name, or else that of the heading it is; and that heading."""
+        names, pages = self._knowledge.names, self._knowledge.pages
+        target = int(names.target[sense])
+        votes: dict[str, float] = defaultdict(float)
+        for origin, _, place in dict.fromkeys(names.uses(sense)):
+            fragment = names.entries.fragments[place] if origin >= Origin.OWN_LINK else self._fragment(target, place)
+            votes[fragment] += _VOTES[origin]
+        if target >= len(pages):
+            return max(votes, key=votes.__getitem__) or None, None
+        page = pages[target]
+        ranked = sorted(votes, key=votes.__getitem__, reverse=True)
+        fragment = next((each for each in ranked if not each or each in page.ids or page.has_unseen_ids), "")
+        return (fragment, _heading(page, fragment)) if fragment else (None, None)
+
+    def _fragment(self, target: int, block: int) -> str:
+        """The id that leads to a block. Of several, the one that the site links to most, or else the last."""
+        page, ids = self._knowledge.pages[target], self._ids(target)
+        for index in range(block, max(title_block(page), WHOLE_PAGE), -1) if block != WHOLE_PAGE else ():
+            if index in ids and (index == block or page.blocks[index].kind in (Kind.HEADING, Kind.TERM)):
+                return max(reversed(ids[index]), key=lambda name: (self._uses[target, name], not name[-1].isdigit()))
+        return ""
+
+    def _ids_by_block(self, target: int) -> dict[int, list[str]]:
+        ids = defaultdict(list)
+        for anchor in self._knowledge.pages[target].anchors:
+            if anchor.id:
+                ids[anchor.block].append(anchor.id)
+        return ids
+
+
+def _heading(page: Page, fragment: str) -> str | None:
+    for anchor in page.anchors:
+        if anchor.id == fragment and page.blocks[anchor.block].kind is not Kind.PROSE:
+            return page.words(page.blocks[anchor.block])[:120]
+    return None

@@ -1,0 +1,36 @@
+"""The proposals that were last shown, so that an id means what its reader saw, whichever front end showed it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from linkcbr.model import Proposal
+from linkcbr.store.cache import Cache
+
+MAX_REMEMBERED = 20_000
+
+
+class Shown:
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._by_this_process: dict[str, Proposal] = {}
+
+    def remember(self, proposals: Sequence[Proposal]) -> None:
+        if fresh := {p.id: p for p in proposals[:MAX_REMEMBERED] if self._by_this_process.get(p.id) != p}:
+            self._by_this_process = _newest(self._by_this_process, fresh)
+            if self._cache.folder is not None:
+                self._cache.save("shown", "", _newest(self._stored(), fresh))
+
+    def recall(self, ids: Sequence[str]) -> dict[str, Proposal]:
+        found = {key: self._by_this_process[key] for key in ids if key in self._by_this_process}
+        stored = self._stored() if len(found) < len(ids) else {}
+        return {key: msgspec.msgpack.decode(stored[key], type=Proposal) for key in ids if key in stored} | found
+
+    def _stored(self) -> dict[str, msgspec.Raw]:
+        return self._cache.load("shown", "", dict[str, msgspec.Raw]) or {}
+
+
+def _newest(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    merged = [*(item for item in old.items() if item[0] not in new), *new.items()]
+    return dict(merged[-MAX_REMEMBERED:])

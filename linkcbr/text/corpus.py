@@ -1,0 +1,87 @@
+"""A batch of pages as arrays with an entry for each word."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+from msgspec.structs import astuple
+
+from linkcbr.arrays import Array, integers, ranges
+from linkcbr.model import Block, Kind, Link, Page, Span, Style
+from linkcbr.text.tokens import Tokens, Vocabulary, tokenize
+
+# Small enough for the processor's caches and to share among threads, large enough to keep numpy's overhead low.
+BATCH_CHARACTERS = 1_000_000
+BATCH_PAGES = 256
+
+
+def batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:
+    start = size = 0
+    for end, page in enumerate(pages, 1):
+        size += len(page.text)
+        if size > BATCH_CHARACTERS or end - start == BATCH_PAGES or end == len(pages):
+            yield pages[start:end]
+            start, size = end, 0
+
+
+class Corpus:
+    def __init__(self, pages: Sequence[Page], vocabulary: Vocabulary) -> None:
+        self.pages = pages
+        self.tokens = tokens = tokenize([page.text for page in pages], vocabulary)
+        self.titles = tokenize([page.title for page in pages], vocabulary)
+        self.descriptions = tokenize([page.meta.description for page in pages], vocabulary)
+        self.topic = _topics(tokens, vocabulary)
+        self.title_topic = _topics(self.titles, vocabulary)
+        self.description_topic = _topics(self.descriptions, vocabulary)
+
+        page, (start, _, kind, level, in_table, _) = self._columns([page.blocks for page in pages], Block)
+        first = np.searchsorted(tokens.start, (start + tokens.offsets[page]).astype(np.int32))
+        self.block_sizes = np.diff(first, append=len(tokens))
+        self.block = np.repeat(np.arange(len(first), dtype=np.int32), self.block_sizes)
+        self.kind = kind.astype(np.int8)[self.block]
+        self.level = level.astype(np.int8)[self.block]
+        self.in_table = in_table.astype(bool)[self.block]
+
+        page, (start, end, style) = self._columns([page.spans for page in pages], Span)
+        self.span_start, self.span_end = start + tokens.offsets[page], end + tokens.offsets[page]
+        self.span_first, self.span_last = tokens.within(self.span_start, self.span_end)
+        self.code, self.emphasis, self.key = (
+            self.marks(self.span_first, self.span_last, style == wanted)
+            for wanted in (Style.CODE, Style.EMPHASIS, Style.KEY)
+        )
+
+        self.link_page, self.link_first, self.link_last = self.place([page.links for page in pages])
+        self.link = self.marks(self.link_first, self.link_last)
+        self.sizes = np.bincount(tokens.owner[self.kind != Kind.TEMPLATE], minlength=len(pages))
+        self.prose_sizes = np.bincount(tokens.owner[self.kind == Kind.PROSE], minlength=len(pages))
+
+    def place(self, links: Sequence[Sequence[Link]]) -> tuple[Array, Array, Array]:
+        """For the links of each page in turn: the page, the first word, and the word after the last."""
+        page = np.repeat(np.arange(len(links)), [len(found) for found in links])
+        start = integers(link.start for found in links for link in found) + self.tokens.offsets[page]
+        end = integers(link.end for found in links for link in found) + self.tokens.offsets[page]
+        return page, *self.tokens.within(start, end)
+
+    def marks(self, first: Array, last: Array, chosen: Array | None = None) -> Array:
+        """For each word, which of the `chosen` ranges of words it is in, or -1."""
+        picked = np.arange(len(first)) if chosen is None else np.flatnonzero(chosen)
+        owner, words = ranges(first[picked], (last - first)[picked])
+        marks = np.full(len(self.tokens), -1, np.int32)
+        marks[words] = picked[owner]
+        return marks
+
+    @staticmethod
+    def _columns(parts: Sequence[Sequence[Block | Span]], kind: type[Block | Span]) -> tuple[Array, Array]:
+        page = np.repeat(np.arange(len(parts)), [len(found) for found in parts])
+        cells = integers(chain.from_iterable(map(astuple, chain.from_iterable(parts))))
+        return page, cells.reshape(-1, len(kind.__struct_fields__)).T
+
+
+def _topics(tokens: Tokens, vocabulary: Vocabulary) -> Array:
+    """For each word, the term that says what a text is about: its stem, or without spaces, two characters."""
+    topics = np.where(tokens.is_function, 0, tokens.term)
+    pairs = np.flatnonzero(tokens.is_unspaced[:-1] & tokens.is_unspaced[1:] & (tokens.gap[1:-1] == 0))
+    pairs = pairs[~tokens.is_function[pairs] & ~tokens.is_function[pairs + 1]]
+    topics[tokens.is_unspaced] = 0
+    topics[pairs] = vocabulary.number_terms([tokens.text[at : at + 2] for at in tokens.start[pairs].tolist()])
+    return topics

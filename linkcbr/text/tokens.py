@@ -1,0 +1,139 @@
+"""Splitting text into words, as arrays of numbers."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import count, islice
+
+import numpy as np
+
+from linkcbr.arrays import Array, distinct, integers
+from linkcbr.model import BLOCK_END
+from linkcbr.text.languages import fold, function_words, stems
+from linkcbr.text.scripts import is_unspaced
+
+# What a character is. `Tokens.gap` holds the union of these for all that stands before a word.
+SPACE, MARK, FULL_STOP, BLOCK, QUOTE, _LETTER, _UNSPACED = 1, 2, 4, 8, 16, 32, 64
+_GAP = SPACE | MARK | FULL_STOP | BLOCK | QUOTE
+
+LOWER, CAPITALISED, MIXED, UPPER, NUMBER = range(5)  # the shapes of words
+UNKNOWN_TERM = 0
+
+
+class Vocabulary:
+    """Numbers for words as they are spelt, and for terms: their stems."""
+
+    def __init__(self, language: str | None) -> None:
+        self.language = language
+        self.terms: dict[str, int] = {"": UNKNOWN_TERM}
+        self.is_closed = False  # once a site is learnt, a stem that it never used is the unknown term
+        self._words: defaultdict[str, int] = defaultdict(count().__next__)
+        self.spellings: list[str] = []
+        self.term_of = np.zeros(0, np.int32)  # these three have an entry for each word
+        self.shape_of = np.zeros(0, np.int8)
+        self.is_function = np.zeros(0, bool)
+
+    def number(self, words: list[str]) -> Array:
+        numbers = np.fromiter(map(self._words.__getitem__, words), np.int32, len(words))
+        if new := list(islice(reversed(self._words), len(self._words) - len(self.spellings)))[::-1]:
+            folded = list(map(fold, new))
+            known = function_words(self.language)
+            self.spellings += new
+            self.term_of = np.append(self.term_of, self.number_terms(stems(folded, self.language)).astype(np.int32))
+            self.shape_of = np.append(self.shape_of, np.fromiter(map(_shape, new), np.int8))
+            self.is_function = np.append(self.is_function, np.fromiter(map(known.__contains__, folded), bool))
+        return numbers
+
+    def number_terms(self, terms: list[str]) -> Array:
+        known = self.terms
+        if self.is_closed:
+            return integers(known.get(term, UNKNOWN_TERM) for term in terms)
+        return integers(known.setdefault(term, len(known)) for term in terms)
+
+    def terms_of(self, words: Sequence[str]) -> Array:
+        numbers = self.number(list(words))
+        return self.term_of[numbers]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The words of several texts. Offsets count through `text`, which is those texts end to end."""
+
+    text: str
+    offsets: Array  # where each text begins
+    owner: Array  # from here on, an entry for each word: which text it is in
+    start: Array
+    end: Array
+    gap: Array  # with one entry more, for the end
+    word: Array
+    term: Array
+    shape: Array
+    is_function: Array
+    is_unspaced: Array
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def starts_sentence(self) -> Array:
+        return ((self.gap & BLOCK) != 0) | ((self.gap & (FULL_STOP | SPACE)) == (FULL_STOP | SPACE))
+
+    def within(self, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """For ranges of characters, the ranges of the words that they touch."""
+        first = np.searchsorted(self.end, starts.astype(self.end.dtype), side="right")
+        return first, np.maximum(np.searchsorted(self.start, ends.astype(self.start.dtype)), first)
+
+
+def tokenize(texts: Sequence[str], vocabulary: Vocabulary) -> Tokens:
+    """A word is a run of letters, digits and underscores, or one character of a script without spaces."""
+    text = BLOCK_END + BLOCK_END.join(texts) + BLOCK_END
+    points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    classes = _classes(points)
+    is_letter, is_single = (classes & _LETTER) != 0, (classes & _UNSPACED) != 0
+    edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]).astype(np.int32) + 1
+    start, end = edges[0::2], edges[1::2]
+    if is_single.any():
+        singles = np.flatnonzero(is_single).astype(np.int32)
+        start, end = np.sort(np.append(start, singles)), np.sort(np.append(end, singles + 1))
+        words = [text[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)]
+    else:  # the same, four times as fast
+        words = np.where(is_letter, points, np.uint32(32)).tobytes().decode("utf-32-le").split()
+    word = vocabulary.number(words)
+    offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
+    owner = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(np.searchsorted(start, offsets)))
+    gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & _GAP
+    traits = (vocabulary.term_of[word], vocabulary.shape_of[word], vocabulary.is_function[word], is_single[start])
+    return Tokens(text, offsets[:-1], owner, start.copy(), end.copy(), gap, word, *traits)
+
+
+def _classes(points: Array) -> Array:
+    rare = distinct(points[points > 127])
+    table = np.zeros(max(128, int(points.max()) + 1), np.uint8)
+    table[:128] = [_class(point) for point in range(128)]
+    table[rare] = [_class(point) for point in rare.tolist()]
+    return table.take(points)
+
+
+@cache
+def _class(point: int) -> int:
+    character = chr(point)
+    if character == BLOCK_END:
+        return BLOCK | SPACE
+    if character.isspace():
+        return SPACE
+    if unicodedata.category(character)[0] in "LNM" or character in "_\u00ad":
+        return _UNSPACED if is_unspaced(character) else _LETTER
+    if character in "。！？；":
+        return MARK | FULL_STOP | SPACE
+    return MARK | (FULL_STOP if character in ".!?;" else QUOTE if character in '"“”„«»「」' else 0)
+
+
+def _shape(word: str) -> int:
+    if word[0].isdigit():
+        return NUMBER
+    if word.islower() or word == word.lower():
+        return LOWER
+    if word.isupper() and len(word) > 1:
+        return UPPER
+    return CAPITALISED if word.istitle() else MIXED

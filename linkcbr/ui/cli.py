@@ -1,0 +1,64 @@
+"""The `linkcbr` command."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from linkcbr import __version__
+from linkcbr.errors import LinkcbrError
+from linkcbr.ui.terminal import safe
+
+COMMANDS = (
+    "suggest", "apply", "undo", "accept", "reject", "explain", "profile", "check", "audit", "review", "watch",
+    "evaluate",
+)  # fmt: skip
+COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class _Commands(click.Group):
+    """Each command is the `command` of a module in `commands/`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"linkcbr.ui.commands.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        """Click would end a closed pipe and Ctrl-C with status 1, which means a finding here."""
+        try:
+            super().invoke(ctx)
+        except LinkcbrError as error:
+            click.echo(f"linkcbr: {safe(str(error))}", err=True)
+            ctx.exit(COULD_NOT_RUN)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+            ctx.exit(PIPE_CLOSED)
+        except OSError as error:
+            click.echo(f"linkcbr: {safe(str(error))}", err=True)
+            ctx.exit(COULD_NOT_RUN)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="linkcbr")
+def cli() -> None:
+    """Find the links that a site is missing, and write them.
+
+    PATH is a folder of HTML, a Markdown project, one page of either, or a URL. It defaults to the current folder.
+    """
+
+
+def main() -> None:
+    # linkcbr shares out its own work among threads, and the library's would only get in their way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="linkcbr")

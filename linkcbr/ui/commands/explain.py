@@ -1,0 +1,95 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from linkcbr.errors import LinkcbrError
+from linkcbr.ui.options import format_option, opened, reviewer_option, site_options
+from linkcbr.ui.terminal import bold, percent, safe
+
+if TYPE_CHECKING:
+    from linkcbr.infos import cascade
+    from linkcbr.propose.explain import Case, Explanation
+
+SHOWN = 10
+
+
+@click.command()
+@site_options
+@click.option("--id", "proposal_id", metavar="ID", help="The proposal to explain.")
+@reviewer_option
+@format_option()
+def command(form: str, proposal_id: str | None, **options: Any) -> None:
+    """Show the evidence behind a proposal.
+
+    With a page for PATH and no id, show that page's case and how well its links would be found again.
+    """
+    from linkcbr.ui.formats import as_json
+
+    found: Explanation | Case
+    with opened(**options) as assistant:
+        if proposal_id is not None:
+            found = assistant.explain(proposal_id)
+            lines = _proposal(found)
+        elif assistant.page is not None:
+            found = assistant.case(assistant.page)
+            lines = _case(found)
+        else:
+            raise LinkcbrError("nothing to explain; give a proposal's --id, or name one page.")
+    click.echo(as_json(found) if form == "json" else "\n".join(lines))
+
+
+def _proposal(found: "Explanation") -> Iterator[str]:
+    from linkcbr.ui.listing import entry
+
+    evidence = found.evidence
+    yield entry(found.proposal)
+    yield bold("\nReasons")
+    yield from (f"  {safe(reason)}" for reason in found.proposal.reasons)
+    yield from _some("Pages that link this phrase there", evidence.phrase_precedents)
+    yield from _some("Pages that link there", evidence.target_precedents)
+    yield bold(f"\nCase base: score {evidence.case_score:.2f}")
+    if evidence.symptoms:
+        yield f"  {'symptom':<28} {'on page':>8} {'learnt weight':>14}"
+        yield from (f"  {safe(s.name):<28} {s.value:8.2f} {s.weight:14.2f}" for s in evidence.symptoms)
+    yield from _triage(found.triage)
+
+
+def _triage(triage: "cascade.Explanation") -> Iterator[str]:
+    yield bold(
+        f"\nTriage: {triage.verdict}" + (f", decided by {triage.stage} ({triage.score:+.2f})" if triage.stage else "")
+    )
+    for trigger in triage.triggers:
+        yield safe(f"  pattern {trigger.pattern} matched {', '.join(trigger.words)} in “{trigger.sentence}”")
+    for vote in triage.votes:
+        if vote.rows:
+            rows = ", ".join(f"{row.feature} +{row.accepted} -{row.rejected}" for row in vote.rows[:SHOWN])
+            yield safe(f"  {vote.table} table, weight {vote.weight:.2f}, leans {vote.lean:+.2f}: {rows}")
+    for case in triage.cases[:3]:
+        decision = "accepted" if case.accepted else "rejected"
+        yield safe(f"  case {case.key}, {decision}, matches {case.match:.2f} on {', '.join(case.concepts[:5])}")
+    if not (triage.triggers or triage.cases or any(vote.rows for vote in triage.votes)):
+        yield "  No decision or pattern bears on this target."
+
+
+def _case(case: "Case") -> Iterator[str]:
+    yield bold(f"{case.page}: {case.title}")
+    yield bold("\nKeywords")
+    yield click.wrap_text(safe(", ".join(f"{w} {value:.2f}" for w, value in case.keywords.items())), 100, "  ", "  ")
+    yield bold("\nAttributes")
+    yield from (f"  {safe(name)} {value:.2f}" for name, value in case.attributes.items())
+    yield bold("\nIf it had no links")
+    for target, probability in list(case.proposals.items())[: 2 * SHOWN]:
+        yield f"  {percent(probability):>4}  {safe(target)}{'  (linked)' if target in case.links else ''}"
+    yield from (
+        f"  {'':>4}  {safe(target)}  (linked, not found)" for target in case.links if target not in case.proposals
+    )
+    yield f"\nQCR {percent(case.quality.qcr)}, QCP {percent(case.quality.qcp)}, against its {len(case.links)} links."
+
+
+def _some(heading: str, names: list[str]) -> Iterator[str]:
+    if names:
+        yield bold(f"\n{heading}")
+        yield from (f"  {safe(name)}" for name in names[:SHOWN])
+        if names[SHOWN:]:
+            yield f"  and {len(names) - SHOWN} more"
