@@ -11,7 +11,7 @@ from w3lib.encoding import html_encoding, to_unicode
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Position
 from linkcbr.read.markdown.decoding import encoding_of, with_line_feeds
-from linkcbr.site import MARKDOWN_SUFFIXES
+from linkcbr.read.markdown.names import is_markdown_name
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -41,7 +41,7 @@ def shown_path(path: Path) -> str:
 
 
 def is_markdown(path: Path) -> bool:
-    return path.name.lower().endswith(MARKDOWN_SUFFIXES)
+    return is_markdown_name(path.name)
 
 
 def inserted(text: str, insertions: Iterable[Insertion]) -> str:

@@ -1,0 +1,276 @@
+"""Turning a generator's Markdown into CommonMark, with the way back to the source.
+
+Reading, locating and checking an edit all start here, so that they see the same page.
+"""
+
+import re
+import textwrap
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from html import escape, unescape
+from typing import NamedTuple
+
+from linkcbr.read.markdown.dialect import Dialect
+from linkcbr.read.markdown.front_matter import body_start
+from linkcbr.read.markdown.snippets import named_in, read_snippet
+from linkcbr.read.markdown.syntax import BLOCK_TAGS, CONSTRUCT, MACRO
+from linkcbr.read.markdown.templating import expanded_href
+
+MAX_INCLUDES = 200  # in one page, nested ones too
+
+GAP = "\ufffc"  # stands for whatever only the generator can know
+LABEL = "\ufff9"  # opens a heading that stands for the title of a box or tab
+
+_MACRO = re.compile(MACRO)
+_HREF = re.compile(r"""(\shref\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
+_PAIRED = re.compile(r"\{(?:\{<\s*([\w-]+)|%-?\s*(highlight|comment|capture)\b)")
+_NOT_PROSE = ("highlight", "comment", "capture", "code", "mermaid", "katex", "math")
+
+
+class Definition(NamedTuple):
+    label: str
+    href: str
+    line: range | None  # None if it is included from another file
+
+
+@dataclass
+class Masked:
+    text: str = ""
+    definitions: dict[str, Definition] = field(default_factory=dict)  # by `label_key`
+    hrefs: dict[str, int] = field(default_factory=dict)  # where the source first has each
+    included: list[str] = field(default_factory=list)
+    tabs: int = 0
+    has_unseen_ids: bool = False
+    kept: list[tuple[int, int, int]] = field(default_factory=list)  # start here, start in the source, length
+
+    def source_offset(self, offset: int) -> int | None:
+        """None for a character that the source does not have, or has where no link may stand."""
+        index = bisect_right(self.kept, offset, key=lambda part: part[0]) - 1
+        if index < 0:
+            return None
+        start, source, length = self.kept[index]
+        return source + offset - start if offset < start + length else None
+
+
+def label_key(label: str) -> str:
+    return " ".join(label.lower().split())
+
+
+def mask(text: str, dialect: Dialect) -> Masked:
+    masked = Masked()
+    masker = _Masker(text, dialect, masked, body_start(text, dialect), ())
+    masked.text = "\n\n".join([masker.run(), *map(masker.include, dialect.appended)])
+    return masked
+
+
+class _Masker:
+    """One pass over a text. Each construct's method returns where the search goes on."""
+
+    def __init__(self, text: str, dialect: Dialect, masked: Masked, start: int, within: tuple[str, ...]) -> None:
+        self.text, self.dialect, self.masked = text, dialect, masked
+        self.within = within  # the snippets that lead to this text
+        self.parts: list[str] = []
+        self.done, self.length = start, 0  # how much is read, and written
+        self.closed_until = 0  # no link may stand before this offset
+
+    def run(self) -> str:
+        at = self.done
+        while found := CONSTRUCT.search(self.text, at):
+            at = getattr(self, str(found.lastgroup))(found) or found.end()
+        self.put(len(self.text), len(self.text), "")
+        return "".join(self.parts)
+
+    def put(self, start: int, end: int, replacement: str) -> int:
+        """Copy the source up to `start`, and write `replacement` for what stands from there to `end`."""
+        first = max(self.done, self.closed_until)
+        if first < start and not self.within:
+            self.masked.kept.append((self.length + first - self.done, first, start - first))
+        self.parts += self.text[self.done : start], replacement
+        self.length += start - self.done + len(replacement)
+        self.done = end
+        return end
+
+    def swap(self, found: re.Match[str], replacement: str) -> int:
+        return self.put(*found.span(str(found.lastgroup)), replacement)
+
+    def close(self, start: int, end: int) -> None:
+        self.put(start, start, "")
+        self.closed_until = max(self.closed_until, end)
+
+    def href(self, written: str, offset: int) -> str:
+        href = expanded_href(written)
+        if not self.within:
+            self.masked.hrefs.setdefault(href, offset)
+        return href
+
+    def markdown_href(self, found: re.Match[str], group: str) -> str:
+        written = found[group][1:-1] if found[group].startswith("<") else found[group]
+        if "\\" in written or ";" in written:
+            written = re.sub(r"\\([!-/:-@\[-`{-~])|&#?\w+;", lambda sign: sign[1] or unescape(sign[0]), written)
+        return self.href(written, found.start(group))
+
+    def html(self, start: int, end: int) -> str:
+        def attribute(found: re.Match[str]) -> str:
+            value = found.lastindex or 0
+            return f'{found[1]}"{escape(self.href(unescape(found[value]), start + found.start(value)))}"'
+
+        html, macros = _MACRO.subn(GAP, _HREF.sub(attribute, self.text[start:end]))
+        self.masked.has_unseen_ids |= macros > 0
+        return html
+
+    def include(self, name: str) -> str:
+        self.masked.included.append(name)
+        is_allowed = name not in self.within and len(self.masked.included) <= MAX_INCLUDES
+        text = read_snippet(name, self.dialect) if is_allowed else None
+        self.masked.has_unseen_ids |= text is None
+        return GAP if text is None else _Masker(text, self.dialect, self.masked, 0, (*self.within, name)).run()
+
+    def indent_before(self, offset: int) -> str | None:
+        """The white space that the line has before `offset`; None if it has more."""
+        line = self.text[max(0, offset - 80) : offset].rpartition("\n")[2]
+        return None if line.strip() else line
+
+    def ends_line(self, offset: int) -> bool:
+        return not self.text[offset : offset + 80].partition("\n")[0].strip()
+
+    # Constructs that start a line
+
+    def fence(self, found: re.Match[str]) -> int:
+        ticks, deepest = found["ticks"], found.start("ticks") - found.start() + 3
+        closing = re.compile(rf"\n[ \t>]{{0,{deepest}}}{ticks}{ticks[0]}*[ \t]*$", re.MULTILINE)
+        end = closing.search(self.text, found.end())
+        return end.end() if end else len(self.text)
+
+    def box(self, found: re.Match[str]) -> int:
+        """An admonition or tab becomes a list item, whose body is indented by four spaces as well."""
+        kind, quote, title = found["box_head"].partition('"')
+        self.masked.tabs += found["box"].startswith("=")
+        return self.swap(found, f"+   ###### {LABEL}{title.rstrip()[:-1] if quote else kind.split()[0].capitalize()}")
+
+    def block(self, found: re.Match[str]) -> int:
+        kind, _, title = (part.strip() for part in (found["block_head"] or "").partition("|"))
+        self.masked.tabs += kind == "tab"
+        self.masked.has_unseen_ids |= "id:" in found["block"] or kind.endswith("caption")
+        if kind in ("", "html", "define") or kind.endswith("caption"):
+            return self.swap(found, "")
+        return self.swap(found, f"###### {LABEL}{title or kind.capitalize()}")
+
+    def colons(self, found: re.Match[str]) -> int:
+        """A reference that mkdocstrings generates, or elsewhere the edge of a box."""
+        self.masked.has_unseen_ids |= self.dialect.is_python_markdown
+        return self.swap(found, f"###### {LABEL}")
+
+    def snippet(self, found: re.Match[str]) -> int:
+        text = "\n\n".join(map(self.include, named_in(found["snippet"])))
+        return self.put(*found.span(), textwrap.indent(text, found["indent"], lambda line: True))
+
+    def abbreviation(self, found: re.Match[str]) -> int:
+        return self.swap(found, "")
+
+    def definition(self, found: re.Match[str]) -> int | None:
+        key, href = label_key(found["label"]), self.markdown_href(found, "defined")
+        definition = Definition(found["label"], href, None if self.within else range(*found.span()))
+        if self.dialect.is_python_markdown:  # the last one wins, and any may interrupt a paragraph
+            self.masked.definitions[key] = definition
+            return self.swap(found, "")
+        self.masked.definitions.setdefault(key, definition)
+        return self.put(*found.span("defined"), _bracketed(href)) and found.end()
+
+    def tight_heading(self, found: re.Match[str]) -> int | None:
+        return self.swap(found, found[0] + " ") if self.dialect.is_python_markdown else None
+
+    # Constructs within a line
+
+    def escape(self, found: re.Match[str]) -> None:
+        pass
+
+    def code(self, found: re.Match[str]) -> None:
+        if "inlinehilite" in self.dialect.extensions and (lexer := re.match(r"`+((?:#!|:::)[\w#.+-]+ +)", found[0])):
+            self.put(found.start() + lexer.start(1), found.start() + lexer.end(1), "")
+
+    def comment(self, found: re.Match[str]) -> int | None:
+        if not found[0].endswith("-->"):
+            return None
+        self.masked.has_unseen_ids |= self.dialect.has_hooks
+        is_alone = self.indent_before(found.start()) is not None and self.ends_line(found.end())
+        return self.swap(found, GAP + "\n" * is_alone)
+
+    def tag(self, found: re.Match[str]) -> int:
+        name, indent = found["name"].lower(), self.indent_before(found.start())
+        holds_markdown = re.search(r"""\smarkdown(?!=["']?0)[\s=>]""", found[0]) is not None
+        is_raw = name in ("script", "style", "pre", "textarea") or (self.dialect.is_python_markdown and indent == "")
+        if is_raw and name in BLOCK_TAGS and not holds_markdown and found.start() >= self.closed_until:
+            # Python-Markdown reads on to the end tag, where CommonMark stops at a blank line.
+            end = self.end_of_element(name, found.start())
+            self.close(found.start(), end)
+            if not re.search("```|~~~", self.text[found.start() : end]):
+                html = re.sub(r"\n\s*\n", "\n", self.html(found.start(), end))
+                return self.put(found.start(), end, html + "\n" * (indent == ""))
+        html = self.html(*found.span())
+        if holds_markdown and name in BLOCK_TAGS and indent is not None:
+            html += "\n\n" + indent
+        elif self.dialect.is_python_markdown and indent is not None and self.ends_line(found.end()):
+            html += "\n" * (name.lstrip("/") in BLOCK_TAGS and name[0] == "/") + GAP * (name in ("img", "br"))
+        return self.swap(found, html)
+
+    def end_of_element(self, name: str, start: int) -> int:
+        depth = 0
+        for tag in re.compile(rf"<(/?){name}(?:\s[^<>]*)?>", re.IGNORECASE).finditer(self.text, start):
+            depth += -1 if tag[1] else 1
+            if depth <= 0:
+                return tag.end()
+        return len(self.text)
+
+    def autolink(self, found: re.Match[str]) -> None:
+        self.href(found[0][1:-1], found.start() + 1)
+
+    def macro(self, found: re.Match[str]) -> int:
+        self.masked.has_unseen_ids = True
+        if found.start() >= self.closed_until and (paired := _PAIRED.match(found[0])):
+            name = paired[1] or paired[2]
+            closing = re.compile(rf"\{{(?:\{{<\s*(/?)|%-?\s*(end)?){name}\b[^}}]*\}}+").search(self.text, found.end())
+            if closing and (closing[1] or closing[2]):
+                if name in _NOT_PROSE:
+                    return self.put(found.start(), closing.end(), GAP)
+                self.close(found.start(), closing.end())  # only the shortcode knows whether this is Markdown
+        is_alone = self.indent_before(found.start()) is not None and self.ends_line(found.end())
+        return self.swap(found, GAP + "\n" * (is_alone and found[0].startswith(("{%", "{{<", "{{%"))))
+
+    def attributes(self, found: re.Match[str]) -> int | None:
+        if "attr_list" not in self.dialect.extensions:
+            self.close(*found.span())
+            return None
+        name = re.search(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)""", found[0])
+        return self.swap(found, f'<span id="{escape(name[1])}"></span>' if name else "<span></span>")
+
+    def destination(self, found: re.Match[str]) -> int | None:
+        href = self.markdown_href(found, "href")
+        needs_brackets = "{" in found["href"] or (" " in href and self.dialect.is_python_markdown)
+        return self.put(*found.span("href"), _bracketed(href)) and found.end() if needs_brackets else None
+
+    def url(self, found: re.Match[str]) -> int | None:
+        is_link_text = re.match(r"[^\[\]\n]*\]", self.text[found.end() : found.end() + 200])
+        if "magiclink" not in self.dialect.extensions or is_link_text:
+            return self.swap(found, found[0])
+        return self.swap(found, f"<{self.href(found[0], found.start())}>")
+
+    def emoji(self, found: re.Match[str]) -> int:
+        return self.swap(found, GAP if "emoji" in self.dialect.extensions else found[0])
+
+    def keys(self, found: re.Match[str]) -> int:
+        keys = "+".join(f"<kbd>{key.strip(chr(34)).title()}</kbd>" for key in found[0][2:-2].split("+"))
+        return self.swap(found, GAP + keys + GAP if "keys" in self.dialect.extensions else found[0])
+
+    def marked(self, found: re.Match[str]) -> int | None:
+        extension = "mark" if found[0] == "==" else "caret"
+        return self.swap(found, "<span></span>") if extension in self.dialect.extensions else None
+
+    def formula(self, found: re.Match[str]) -> int | None:
+        if "`" in found[0] or "](" in found[0]:  # two prices, or two shell variables
+            return found.start() + 2
+        self.close(*found.span())
+        return None
+
+
+def _bracketed(href: str) -> str:
+    return "<" + re.sub(r"([<>\\])", r"\\\1", href) + ">"

@@ -1,0 +1,58 @@
+"""From the text of a Markdown file to a `Page`."""
+
+import re
+from collections.abc import Callable
+from html import escape, unescape
+
+from msgspec.structs import replace
+
+from linkcbr.model import Page
+from linkcbr.read.html import read_html
+from linkcbr.read.markdown.dialect import Dialect, Slugs
+from linkcbr.read.markdown.front_matter import FrontMatter
+from linkcbr.read.markdown.masking import mask
+from linkcbr.read.markdown.names import title_from_name
+from linkcbr.read.markdown.render import render
+
+MAX_TABS = 12  # in one set, as far as their ids go
+
+_H1 = re.compile(r"<h1[\s>](?:[^<>]*>)?((?:(?!<h1).)*?)</h1>", re.DOTALL)
+
+
+class MarkdownPage:
+    """A page as far as its own text tells. Its folder's layout adds the address and the title."""
+
+    def __init__(self, name: str, text: str, dialect: Dialect) -> None:
+        self.name, self._dialect = name, dialect
+        self.front = FrontMatter(text, dialect)
+        self._masked = mask(text, dialect)
+        self._html = render(self._masked, dialect)
+        heading = _H1.search(self._html)
+        self.heading = " ".join(unescape(re.sub("<[^<>]*>", "", heading[1])).split()) if heading else None
+
+    def read(self, address: str, title: str | None, outline: bool) -> Page:
+        title = title or self.heading or title_from_name(self.name)
+        added = f"<h1>{escape(title)}</h1>" if self.heading is None else ""  # as themes do
+        html = f"<body><main>{added}{self._html}</main></body>"
+        page = read_html(self.name, html, address=address, outline=outline)
+        tabs, dialect = range(1, self._masked.tabs + 1), self._dialect
+        is_unsure = dialect.slugs is Slugs.UNKNOWN or bool(tabs and dialect.has_named_tabs)
+        has_own_template = (self.front.text("template") or "").endswith(".html")
+        meta = self.front.meta()
+        return replace(
+            page,
+            title=title,
+            meta=replace(meta, redirect=meta.redirect or page.meta.redirect),
+            # Which tabs form a set is not worked out, so any id that they might have counts.
+            ids=(*page.ids, *(f"__tabbed_{group}_{tab}" for group in tabs for tab in tabs[:MAX_TABS])),
+            has_unseen_ids=self._masked.has_unseen_ids or is_unsure or has_own_template,
+        )
+
+
+def with_hrefs(page: Page, meaning: Callable[[str], str]) -> Page:
+    """`page` with what its generator makes of each href."""
+    changed = {href: meant for href in page.hrefs if (meant := meaning(href)) != href}
+    if not changed:
+        return page
+    links = tuple(replace(link, href=changed.get(link.href, link.href)) for link in page.links)
+    return replace(page, links=links, hrefs=tuple(dict.fromkeys(changed.get(href, href) for href in page.hrefs)))
