@@ -1,5 +1,6 @@
 """Global hill climbing (Mock and Vemuri, section 3): the tables together, by Eq. 3."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -62,7 +63,8 @@ class HillClimbing:
             # The larger class gets a start, but never enough to decide, and only once both are known.
             liked = sum(self.classes.values())
             disliked = len(self.classes) - liked
-            self.prior = settings.margin * (liked - disliked) / (liked + disliked + 1) * trust_in(min(liked, disliked))
+            odds = math.log((liked + 1) / (disliked + 1))
+            self.prior = settings.margin * math.tanh(odds) * trust_in(min(liked, disliked))
         self.tables = {table.name: table for table in tables}
         for row in overrides:
             if row.table in self.tables:
@@ -93,7 +95,7 @@ class HillClimbing:
             BalancedTable(
                 name,
                 *_split((features(article)[name], accepted) for article, accepted in self.classes.items()),
-                [features(article)[name] for article in background],
+                [(features(article)[name], self.classes.get(article)) for article in background],
             )
             for name in TABLES
         ]

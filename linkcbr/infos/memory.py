@@ -8,10 +8,12 @@ from msgspec import Struct
 from linkcbr.config import TriageSettings
 from linkcbr.infos.article import Article
 from linkcbr.infos.concepts import index_concepts
+from linkcbr.infos.tables import trust_in
 from linkcbr.text import wordnet
 from linkcbr.text.wordnet import Concept
 
 VOTERS = 3  # the best cases of each class
+LEAST_TRUST = 0.7
 UNSEEN_RELEVANCY = 20  # about two concepts' worth, so that an article with a single concept cannot match fully
 
 
@@ -26,6 +28,9 @@ class CaseMemory:
     def __init__(self, classes: Mapping[Article, bool], settings: TriageSettings) -> None:
         self._mismatch, self._is_printed = settings.mismatch, settings.rule == "printed"
         self._cases = [(article, accepted) for article, accepted in classes.items() if article.language == "en"]
+        # Some case always matches a little, which says less the fewer cases of the other class it has beaten.
+        liked = sum(accepted for _, accepted in self._cases)
+        self._trust = LEAST_TRUST + (1 - LEAST_TRUST) * trust_in(min(liked, len(self._cases) - liked))
         self._numbers = {article.key: number for number, (article, _) in enumerate(self._cases)}
         self._indexed: dict[Concept, list[int]] = {}
         for number, (article, _) in enumerate(self._cases):
@@ -54,7 +59,7 @@ class CaseMemory:
             return 0
         query = index_concepts(article)
         difference = sum(sorted(liked)[-VOTERS:]) - sum(sorted(disliked)[-VOTERS:])
-        return difference / VOTERS * len(query) / (sum(query.values()) + UNSEEN_RELEVANCY)
+        return self._trust * difference / VOTERS * len(query) / (sum(query.values()) + UNSEEN_RELEVANCY)
 
     def recall(self, article: Article) -> list[Recalled]:
         """The best few cases of each class, the best first."""

@@ -81,6 +81,7 @@ class IndexPatterns:
         self.patterns = [parse_pattern(text) for text in written]
         self._specific_wins = specific_wins
         self._concepts = {item for pattern in self.patterns for item in pattern.items if item.senses}
+        self._named = set(words(" ".join(written)))  # these may be part of a compound that is a concept
         self._activated: dict[str, dict[Item, int]] = {}
         self._triggers: dict[Article, list[Trigger]] = {}
 
@@ -107,7 +108,7 @@ class IndexPatterns:
         """The concepts that the word at each place activates. A compound such as "life form" stands for its words."""
         active = {}
         for place, token in enumerate(tokens):
-            if found := self._activated_by(token):
+            if (found := self._activated_by(token)) or token in self._named:
                 if place and _is_compound(tokens[place - 1], token):
                     found = self._activated_by(f"{tokens[place - 1]}_{token}")
                 elif place + 1 < len(tokens) and _is_compound(token, tokens[place + 1]):

@@ -9,7 +9,9 @@ from msgspec import Struct
 
 Features = Collection[str]
 
-GAIN = 4  # brings a text that clearly leans one way past the margin
+# With one class known, only an article that stands far out can pass the margin; with both, about every second one.
+LEAST_GAIN, GAIN = 0.25, 2.5
+LEAST_SPREAD = 0.25  # most subjects match no row, so theirs would be 0
 HALF_TRUSTED = 4  # articles of one class
 
 
@@ -66,29 +68,46 @@ class CautiousTable(Table):
 class BalancedTable(Table):
     """Weighs a feature by how much commoner it is in each class than in the `background`, times its rarity there.
 
-    Eq. 1 pools raw counts, so the larger class wins on everyday words; here they weigh nothing.
+    Eq. 1 pools raw counts, so the larger class wins on everyday words; here they weigh nothing. Each of `background`
+    is an article's features, and its class if it has one.
     """
 
     def __init__(
-        self, name: str, accepted: Sequence[Features], rejected: Sequence[Features], background: Sequence[Features]
+        self,
+        name: str,
+        accepted: Sequence[Features],
+        rejected: Sequence[Features],
+        background: Sequence[tuple[Features, bool | None]],
     ) -> None:
         super().__init__(name, accepted, rejected)
-        self._background, self._articles = Counter(chain.from_iterable(background)), max(len(background), 1)
+        self._background = Counter(chain.from_iterable(features for features, _ in background))
+        self._articles = max(len(background), 1)
         self._trust = trust_in(len(accepted)), trust_in(len(rejected))
         # A class counts as so many articles of the usual length, or the one with the longer texts would win.
         usual = max(self._background.total(), 1) / self._articles
         self._sizes = max(self.accepted.total() / usual, 1), max(self.rejected.total() / usual, 1)
         self._weights: dict[bool | None, dict[str, float]] = {None: {}, True: {}, False: {}}
+        # Any two texts share some words, so a sum tells only by how far it stands out from the others.
+        sums = sorted(self._sum(*article) for article in background) or [0]
+        low, self._middle, high = (sums[len(sums) * quarter // 4] for quarter in (1, 2, 3))
+        self._spread = high - low + LEAST_SPREAD
 
     def lean(self, features: Features, own: bool | None = None) -> float:
         if by_hand := _difference([row for feature, row in self.overrides.items() if feature in features]):
             return by_hand
+        if not (total := self._sum(features, own)):
+            return 0
+        standing = (total - self._middle) / self._spread
+        # To be unlike the rejected is not to be like the accepted, nor the reverse.
+        if not self._trust[standing < 0]:
+            return 0
+        return math.tanh(standing * (LEAST_GAIN + GAIN * min(self._trust) ** 2))
+
+    def _sum(self, features: Features, own: bool | None) -> float:
         weights = self._weights[own]
         for feature in frozenset(features).difference(weights):
             weights[feature] = self._weigh(feature, own)
-        total = math.fsum(map(weights.__getitem__, features))
-        # To be unlike the rejected is not to be like the accepted, nor the reverse.
-        return math.tanh(GAIN * total / math.sqrt(len(features) + 1)) if self._trust[total < 0] else 0
+        return math.fsum(map(weights.__getitem__, features)) / math.sqrt(len(features) + 1)
 
     def weight(self, feature: str) -> float:
         return self._weigh(feature, None)

@@ -11,6 +11,7 @@ from linkcbr.infos.article import words
 from linkcbr.infos.features import OPENING
 from linkcbr.model import Kind, Page
 from linkcbr.propose.identity import heading_of
+from linkcbr.read.template import Template
 from linkcbr.site import Site
 from linkcbr.store.reviewers import without_addresses
 from linkcbr.text.languages import guess_language
@@ -22,12 +23,13 @@ _LEFT_OUT = (Kind.CODE, Kind.TEMPLATE)
 
 
 def article_of(page: Page, language: str | None = None, length: int = OPENING, describe: bool = True) -> Article:
-    """The page's heading, and its description and text up to `length` characters, less code and quotations."""
-    subject = heading_of(page)
+    """The page's title and heading, and its description and text up to `length`, less code and quotations."""
+    heading = heading_of(page)
+    subject = page.title if heading in page.title else f"{page.title}\n{heading}".strip()
     lines = [page.meta.description] if describe and page.meta.description else []
     size = 0
     for line in _lines(page, length):
-        if line != subject:
+        if line != heading:
             lines.append(line)
             if (size := size + len(line)) > length:
                 break
@@ -49,10 +51,14 @@ class Articles:
         self._language = language
         self._length = READ_BY_PATTERNS if has_patterns else OPENING
         self._site = Site({})
+        self._template = Template([])
         self._descriptions: Counter[str] = Counter()
         self._made: dict[str, tuple[Page, bool, Article]] = {}
 
     def follow(self, site: Site) -> None:
+        # Finding the template reads much of the site, which one edited page is no reason to do again.
+        if site.pages.keys() != self._site.pages.keys():
+            self._template, self._made = Template(site.pages.values()), {}
         self._site = site
         self._descriptions = Counter(page.meta.description for page in site.pages.values())
 
@@ -65,7 +71,8 @@ class Articles:
         describe = self._descriptions[page.meta.description] == 1  # or else it describes the site
         made = self._made.get(target)
         if made is None or made[0] is not page or made[1] != describe:
-            made = self._made[target] = page, describe, article_of(page, self._language, self._length, describe)
+            article = article_of(self._template.strip(page), self._language, self._length, describe)
+            made = self._made[target] = page, describe, article
         return made[2]
 
     def background(self) -> list[Article]:

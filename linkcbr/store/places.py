@@ -67,8 +67,8 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
         above = above[: above.index(top) + 1]
     settings_folder = settings_file.parent.resolve() if settings_file else None
 
-    # The outermost generator first: whatever is found inside its folders may be wiped or published.
-    shared = [folder for root in reversed(above) if (folder := _beside_generator(root, site))]
+    # A build folder may be a checkout of its own, of the branch that is published.
+    shared = _beside_generator(site, [site, *site.parents][:3] if top == site else above)
     for root in above:
         # Whoever made the dot folder inside a published site has chosen that place.
         is_chosen = (root / DOT_FOLDER).is_dir() and (root == site or root in (settings_folder, top))
@@ -86,16 +86,25 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
     return Place(first, tuple(others), is_shared=True)
 
 
-def _beside_generator(root: Path, site: Path) -> Path | None:
-    """The folder for `site` if a generator in `root` reads or writes it. Its source and its output get the same."""
-    for names, usual in _GENERATORS.items():
-        for config in (root / name for name in names if os.path.lexists(root / name)):
-            for folder in ((root / own).resolve() for own in (*_folders_named_in(config), *usual)):
-                if site.is_relative_to(folder):
-                    return root / DOT_FOLDER / site.relative_to(folder)
-            if site != root and any((site / sign).exists() for sign in _SIGNS_OF_A_BUILD):
-                return root / DOT_FOLDER
-    return None
+def _beside_generator(site: Path, roots: list[Path]) -> list[Path]:
+    """The folders for `site` if a generator in one of `roots` reads or writes it: the same for source and output."""
+    generators = [
+        (root, (*_folders_named_in(root / name), *usual))
+        for root in roots
+        for names, usual in _GENERATORS.items()
+        for name in names
+        if os.path.lexists(root / name)
+    ]
+    # The outermost first: whatever lies inside a generator's folders may be wiped or published.
+    found = [
+        root / DOT_FOLDER / site.relative_to(folder)
+        for root, owned in reversed(generators)
+        for folder in ((root / own).resolve() for own in owned)
+        if site == folder or (folder != root and site.is_relative_to(folder))
+    ]
+    if not found and any((site / sign).exists() for sign in _SIGNS_OF_A_BUILD):
+        return [root / DOT_FOLDER for root, _ in generators if root != site][:1]
+    return found
 
 
 def _folders_named_in(config: Path) -> list[str]:
