@@ -40,7 +40,7 @@ def _text(found: "Evaluation", all_pages: bool) -> Iterator[str]:
     else:
         yield "No page links to another in its prose yet, so there is nothing to hide and find again."
     if replay.pages:
-        yield bold(f"\nReplay of the case base alone, learning {counted(len(replay.pages), 'page')} one by one")
+        yield "\n" + bold(f"Replay of the case base alone, learning {counted(len(replay.pages), 'page')} one by one")
         yield f"  {'QCR':>5} {'QCP':>5}"
         listed = replay.pages if all_pages or len(replay.pages) <= SHOWN_PAGES else []
         for name, quality in [*((each.page, each.quality) for each in listed), ("the whole site", replay.site)]:
@@ -48,5 +48,5 @@ def _text(found: "Evaluation", all_pages: bool) -> Iterator[str]:
         if not listed:
             yield dim("  --pages lists each page.")
     if triage := found.triage:
-        yield bold("\nTriage, learning from half of the decisions and judging the rest")
+        yield "\n" + bold("Triage, learning from half of the decisions and judging the rest")
         yield f"  {percent(triage.correct)} correct, {percent(triage.unknown)} unknown, {percent(triage.incorrect)} incorrect"

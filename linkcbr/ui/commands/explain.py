@@ -44,11 +44,11 @@ def _proposal(found: "Explanation") -> Iterator[str]:
 
     evidence = found.evidence
     yield entry(found.proposal)
-    yield bold("\nReasons")
+    yield "\n" + bold("Reasons")
     yield from (f"  {safe(reason)}" for reason in found.proposal.reasons)
     yield from _some("Pages that link this phrase there", evidence.phrase_precedents)
     yield from _some("Pages that link there", evidence.target_precedents)
-    yield bold(f"\nCase base: score {evidence.case_score:.2f}")
+    yield "\n" + bold(f"Case base: score {evidence.case_score:.2f}")
     if evidence.symptoms:
         yield f"  {'symptom':<28} {'on page':>8} {'learnt weight':>14}"
         yield from (f"  {safe(s.name):<28} {s.value:8.2f} {s.weight:14.2f}" for s in evidence.symptoms)
@@ -56,8 +56,8 @@ def _proposal(found: "Explanation") -> Iterator[str]:
 
 
 def _triage(triage: "cascade.Explanation") -> Iterator[str]:
-    yield bold(
-        f"\nTriage: {triage.verdict}" + (f", decided by {triage.stage} ({triage.score:+.2f})" if triage.stage else "")
+    yield "\n" + bold(
+        f"Triage: {triage.verdict}" + (f", decided by {triage.stage} ({triage.score:+.2f})" if triage.stage else "")
     )
     for trigger in triage.triggers:
         yield safe(f"  pattern {trigger.pattern} matched {', '.join(trigger.words)} in “{trigger.sentence}”")
@@ -74,11 +74,11 @@ def _triage(triage: "cascade.Explanation") -> Iterator[str]:
 
 def _case(case: "Case") -> Iterator[str]:
     yield bold(f"{case.page}: {case.title}")
-    yield bold("\nKeywords")
+    yield "\n" + bold("Keywords")
     yield click.wrap_text(safe(", ".join(f"{w} {value:.2f}" for w, value in case.keywords.items())), 100, "  ", "  ")
-    yield bold("\nAttributes")
+    yield "\n" + bold("Attributes")
     yield from (f"  {safe(name)} {value:.2f}" for name, value in case.attributes.items())
-    yield bold("\nIf it had no links")
+    yield "\n" + bold("If it had no links")
     for target, probability in list(case.proposals.items())[: 2 * SHOWN]:
         yield f"  {percent(probability):>4}  {safe(target)}{'  (linked)' if target in case.links else ''}"
     yield from (
@@ -89,7 +89,7 @@ def _case(case: "Case") -> Iterator[str]:
 
 def _some(heading: str, names: list[str]) -> Iterator[str]:
     if names:
-        yield bold(f"\n{heading}")
+        yield "\n" + bold(f"{heading}")
         yield from (f"  {safe(name)}" for name in names[:SHOWN])
         if names[SHOWN:]:
             yield f"  and {len(names) - SHOWN} more"
