@@ -91,7 +91,7 @@ def manual(size=60):
     """Pages that share their everyday words, and six release notes."""
     draw = random.Random(1)
     rare = [f"x{first}{second}" for first in "bcdfghjklmnpqrstvwz" for second in "bcdfghjklmnpqrstvwz"]
-    common = "run install package command project".split()
+    common = ["run", "install", "package", "command", "project"]
     pages = [about(" ".join(draw.sample(rare, 2)), " ".join(draw.sample(rare, 12) + common)) for _ in range(size)]
     notes = [about(f"Release 1.{number}", f"Fixed bugs and {rare[number]}. {' '.join(common)}") for number in range(6)]
     return pages, notes

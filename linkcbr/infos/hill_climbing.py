@@ -24,7 +24,7 @@ class Vote(Struct, frozen=True):
 
 
 class HillClimbing:
-    """The tables learn from the whole team, less anyone who mostly disagrees with `reviewer`."""
+    """The tables learn from the whole team, less what contradicts `reviewer` and anyone who mostly does."""
 
     def __init__(
         self,
@@ -42,7 +42,8 @@ class HillClimbing:
         heeded = [
             rating
             for rating in ratings
-            if rating.reviewer == reviewer or not (rating.reviewer in opposed or rating.article in own)
+            if rating.reviewer == reviewer
+            or (rating.reviewer not in opposed and own.get(rating.article, rating.accepted) == rating.accepted)
         ]
         self.classes = _on_balance(heeded)
 

@@ -64,7 +64,7 @@ class PageFinder:
         if name in self._site.pages:
             return self._onward(name)
         found = self._site.resolve(Page("", ""), name)
-        if name.partition("#")[0] and found.reach in (Reach.PAGE, Reach.OUTSIDE) and found.target:
+        if found.target and (found.reach is Reach.PAGE or (found.reach is Reach.OUTSIDE and urls.is_url(name))):
             return found.target
         if page := name and self.find(name.removeprefix("./").lstrip("/"), None):
             return page

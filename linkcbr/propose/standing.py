@@ -1,5 +1,6 @@
 """The decisions that stand, in terms of a site's pages as they are named today."""
 
+from linkcbr import urls
 from linkcbr.propose.identity import PageFinder
 from linkcbr.site import Site
 from linkcbr.store.decisions import Decisions, Entry
@@ -11,6 +12,10 @@ Topic = tuple[str | None, ...]
 
 def plain_phrase(phrase: str) -> str:
     return without_addresses(" ".join(fold(phrase).replace("’", "'").replace("`", "").split()))
+
+
+def _any_spelling(target: str) -> str:
+    return "//" + without_addresses(urls.without_scheme(target)).rstrip("/") if urls.is_url(target) else target
 
 
 def topic_today(entry: Entry, finder: PageFinder) -> Topic:
@@ -37,13 +42,12 @@ class Standing:
                 elif target:
                     self.rated.append((reviewer, page, target, entry))
                     if entry.do == "reject":
-                        self._links.add((page, target))
+                        self._links.add((page, _any_spelling(target)))
                 elif phrase:
                     self._phrases.add(phrase)
 
     def is_rejected(self, page: str, target: str, phrase: str | None = None) -> bool:
+        target = _any_spelling(target)
         if (page, target) in self._links or (None, target) in self._links:
-            return True
-        if (stored := without_addresses(target)) != target and self.is_rejected(page, stored):
             return True
         return bool(phrase and self._phrases and plain_phrase(phrase) in self._phrases)

@@ -135,6 +135,8 @@ class DecisionStore:
                     if not (self.place.folder / name).exists():
                         (self.place.folder / name).write_text(text)
                 _append(path, entries)
+        except UnicodeEncodeError:
+            raise LinkcbrError("that text is not valid UTF-8; check the terminal's encoding.") from None
         except Timeout:
             raise LinkcbrError("another linkcbr is still writing decisions here; try again.", path) from None
         except OSError as error:
