@@ -191,11 +191,11 @@ def test_damaged_lines_are_reported_and_kept(docs):
     assert all(feedback.is_rejected(SITE)(page, "elm.html", None) for page in ("oak.html", "ash.html"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_that_an_editor_saved_again_still_works(docs, encoding):
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_file_that_an_editor_saved_again_still_works(docs, encoding, newline):
     feedback = feedback_in(docs)
     path = feedback.reject_phrase("café").path
-    path.write_text(path.read_text("utf-8").rstrip(), encoding, newline="\r\n")
+    path.write_text(path.read_text("utf-8").rstrip(), encoding, newline=newline)
     feedback.reject_phrase("thé")
     assert not feedback.warnings
     assert all(feedback.is_rejected(SITE)("a", "b", phrase) for phrase in ("café", "thé"))

@@ -5,6 +5,7 @@ lost, and git can merge two branches by keeping the lines of both. docs/decision
 """
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -23,6 +24,7 @@ LOCK_SECONDS = 30
 MAX_COUNT = 1_000_000
 
 _SUFFIX = ".jsonl"
+_LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` would also split at characters that JSON leaves unescaped
 _MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 _GIT_FILES = {".gitattributes": f"*{_SUFFIX} merge=union\n", ".gitignore": ".lock\n"}
 
@@ -161,7 +163,7 @@ def _parse(path: Path, warnings: list[str]) -> list[Entry]:
     except OSError as error:
         raise LinkcbrError(f"cannot read the decisions ({error.strerror}); check the permissions.", path) from None
     entries: list[Entry] = []
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(map(str.strip, _LINE_END.split(text)), 1):
         if not line:
             continue
         if entry := _entry(line):
