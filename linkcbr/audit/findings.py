@@ -1,0 +1,113 @@
+"""The findings beyond broken links and orphans, and those two in the same form."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from linkcbr.audit.broken import Check, Locate, needs_links
+from linkcbr.audit.kinds import Fault, Finding
+from linkcbr.audit.links import LinkMap
+from linkcbr.model import Page, Position, Quote
+from linkcbr.site import Destination, Reach, Site
+
+
+class Locator(NamedTuple):
+    """The ways of finding a place in a page's source."""
+
+    hrefs: Locate
+    quotes: Callable[[Page, Sequence[Quote]], Sequence[Position | None]]
+
+
+def findings_of(checked: Check) -> list[Finding]:
+    return [
+        *(Finding(Fault.BROKEN, link.page, link.href, link.why, link.source) for link in checked.broken),
+        *(Finding(Fault.ORPHAN, name, None, "nothing links here") for name in checked.orphans),
+    ]
+
+
+def find(
+    links: LinkMap, kinds: Collection[Fault], locator: Locator, now: float, page: str | None = None
+) -> list[Finding]:
+    """The findings of `kinds` on `page` or on all pages, gravest first. Broken links and orphans are `check`'s."""
+    found = [*_ill_aimed_links(links, now), *_ill_linked_pages(links, kinds)]
+    if Fault.VAGUE in kinds or Fault.AMBIGUOUS in kinds:
+        from linkcbr.audit.wording import ambiguous_links, vague_links
+        from linkcbr.propose.editions import Editions
+
+        editions = Editions(links.site, None)
+        found += [*vague_links(links, editions), *ambiguous_links(links, editions)]
+    wanted = [finding for finding in found if finding.kind in kinds and page in (None, finding.page)]
+    return gravest_first(_located(links.site, wanted, locator))
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    order = {kind: number for number, kind in enumerate(Fault)}
+    return sorted(findings, key=lambda finding: order[finding.kind])
+
+
+def spelled(found: Destination) -> str:
+    """A destination with its fragment. An escape such as `%FF` may have left bytes that are no text."""
+    return printable(f"{found.target}#{found.fragment}" if found.fragment else found.target)
+
+
+def printable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _ill_aimed_links(links: LinkMap, now: float) -> Iterator[Finding]:
+    states = {name: state for name, page in links.pages.items() if (state := _unfit(page, now))}
+    for name, destinations in links.destinations.items():
+        for href, found in destinations.items():
+            if found.via is not None and found.reach in (Reach.PAGE, Reach.FILE, Reach.OUTSIDE):
+                why = f"redirects to {spelled(found)}"
+                yield Finding(Fault.REDIRECT, name, href, why, target=printable(found.via), mend=spelled(found))
+            # Readers of a draft or of an expired page are not misled by links to more of the same.
+            if found.target in states and found.reach is Reach.PAGE and name not in states:
+                yield Finding(states[found.target][0], name, href, states[found.target][1], target=found.target)
+
+
+def _unfit(page: Page, now: float) -> tuple[Fault, str] | None:
+    if page.meta.state == "draft":
+        return Fault.DRAFT, "leads to a draft"
+    if page.meta.expires is not None and page.meta.expires <= now:
+        return Fault.EXPIRED, "leads to a page that has expired"
+    return None
+
+
+def _ill_linked_pages(links: LinkMap, kinds: Collection[Fault]) -> Iterator[Finding]:
+    """A page has only the gravest of orphan, unreachable and navigation-only."""
+    linked = {
+        found.target
+        for name, destinations in links.destinations.items()
+        for found in destinations.values()
+        if found.reach is Reach.PAGE and found.target != name
+    }
+    for name, page in links.pages.items():
+        if not needs_links(links.site, page):
+            continue
+        has_readers = bool(page.text) and not page.meta.noindex
+        if name in linked and links.depths and name not in links.depths:
+            yield Finding(Fault.UNREACHABLE, name, None, "no chain of links leads here from the home page")
+        elif name in linked and has_readers and Fault.NAVIGATION_ONLY in kinds and name not in links.linked_from_prose:
+            yield Finding(Fault.NAVIGATION_ONLY, name, None, "only menus and lists link here")
+        if has_readers and Fault.DEAD_END in kinds and not links.targets[name]:
+            yield Finding(Fault.DEAD_END, name, None, "its content links to no other page")
+
+
+def _located(site: Site, findings: list[Finding], locator: Locator) -> list[Finding]:
+    """An href is found where it is first written. If it is written twice, only its text tells which link is meant."""
+    by_page = defaultdict(list)
+    for finding in findings:
+        if finding.href is not None:
+            by_page[finding.page].append(finding)
+    places: dict[Finding, Position | None] = {}
+    for name, found in by_page.items():
+        page = site.pages[name]
+        counts = Counter([*page.navigation, *(link.href for link in page.links)])
+        quotes = {finding: finding.quote for finding in found if finding.quote and counts[finding.href or ""] > 1}
+        hrefs = {finding: finding.href or "" for finding in found if finding not in quotes}
+        places.update(zip(hrefs, locator.hrefs(page, list(hrefs.values())) if hrefs else (), strict=True))
+        places.update(zip(quotes, locator.quotes(page, list(quotes.values())) if quotes else (), strict=True))
+    return [replace(finding, source=places.get(finding)) for finding in findings]

@@ -1,0 +1,146 @@
+"""The audit of a whole site: its proposals, its findings and its shape."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from linkcbr import urls
+from linkcbr.audit.broken import Check
+from linkcbr.audit.findings import Locator, find, findings_of, gravest_first, spelled
+from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding
+from linkcbr.audit.links import LinkMap
+from linkcbr.audit.mends import Mender
+from linkcbr.audit.sections import sections_of
+from linkcbr.cbr.quality import Quality
+from linkcbr.model import Proposal, Verdict
+from linkcbr.site import Site
+
+LOWEST_PROBABILITY = 0.05  # of a place to link from, for a page that needs one
+PLACES = 3
+
+
+class Trust(Struct, frozen=True):
+    """How well the site's own links are found again."""
+
+    links: int  # on pages that were scored as if they had none
+    proposed: int  # for those pages, at the settings in force
+    hits: int
+    replay: list[Quality]  # Haffner et al., section 5: of each page, in the order of learning
+
+
+class PageFacts(Struct, frozen=True):
+    page: str
+    title: str
+    url: str | None  # None if the site does not say where it is published
+    section: str
+    depth: int | None  # clicks from the home page; None if there is no way
+    pagerank: float  # the average page has 1
+    backlinks: list[str]  # the pages whose content links here
+
+
+class Places(Struct, frozen=True):
+    """Where a page that lacks links could get one."""
+
+    page: str
+    proposals: list[Proposal]
+    related: list[str]  # failing those, pages that it links to itself, or its folder's index
+
+
+class Audit(Struct, frozen=True):
+    title: str
+    page: str | None  # the one page that was asked about
+    partial: str | None  # why a crawl stopped early
+    unchecked: list[str]
+    proposals: list[Proposal]
+    findings: list[Finding]
+    places: list[Places]
+    pages: list[PageFacts]
+    trust: Trust
+
+
+def audit(
+    site: Site,
+    checked: Check,
+    proposals: list[Proposal],
+    ranked: Sequence[Proposal],
+    trust: Trust,
+    *,
+    show: Callable[[list[Proposal]], list[Proposal]],
+    locator: Locator,
+    now: float,
+    page: str | None = None,
+) -> Audit:
+    """`proposals` are those that `suggest` shows. `ranked` are all down to LOWEST_PROBABILITY, best first.
+
+    `show` gives proposals their positions, and sees to it that their ids can be used.
+    """
+    links = LinkMap(site)
+    mender = Mender(links)
+    findings = [_with_mend(site, mender, finding) for finding in findings_of(checked)]
+    findings = gravest_first([*findings, *find(links, set(Fault), locator, now, page)])
+    needy = list(dict.fromkeys(finding.page for finding in findings if finding.kind in LACK_INBOUND))
+    sections = sections_of(links.pages)
+    address = _public_address(site)
+    pages = [
+        PageFacts(
+            name,
+            each.title,
+            address and address + urls.escape(each.address),
+            sections[name],
+            links.depths.get(name),
+            links.ranks[name],
+            links.backlinks[name],
+        )
+        for name, each in links.pages.items()
+    ]
+    title = (site.home.title if site.home and site.home.name in links.pages else "") or address or ""
+    places = _places(links, needy, ranked, show)
+    return Audit(title, page, checked.partial, checked.unchecked, proposals, findings, places, pages, trust)
+
+
+def _with_mend(site: Site, mender: Mender, finding: Finding) -> Finding:
+    if finding.href is None:
+        return finding
+    page = site.pages[finding.page]
+    found = site.resolve(page, finding.href)
+    return replace(finding, target=spelled(found), mend=mender.mend(page, finding.href, found))
+
+
+def _places(
+    links: LinkMap, needy: list[str], ranked: Sequence[Proposal], show: Callable[[list[Proposal]], list[Proposal]]
+) -> list[Places]:
+    """A link from a page that cannot be reached itself would not help."""
+
+    def helps(name: str) -> bool:
+        return name in links.depths or not links.depths
+
+    best: dict[str, list[Proposal]] = defaultdict(list)
+    for proposal in ranked:
+        if len(best[proposal.target]) < PLACES and helps(proposal.page) and proposal.verdict != Verdict.NOT_SUGGESTED:
+            best[proposal.target].append(proposal)
+    shown = {proposal.id: proposal for proposal in show([proposal for name in needy for proposal in best[name]])}
+    places = []
+    for name in needy:
+        related = [] if best[name] else [*_indexes_above(links, name), *links.targets.get(name, [])]
+        related = [other for other in dict.fromkeys(related) if other != name and helps(other)]
+        places.append(Places(name, [shown[proposal.id] for proposal in best[name]], related[:PLACES]))
+    return places
+
+
+def _indexes_above(links: LinkMap, name: str) -> list[str]:
+    """The index page of the page's folder, unless it links there already."""
+    page = links.site.pages[name]
+    is_index = len(urls.spellings(page.address)) > 2
+    above = links.site.resolve(page, "../" if is_index else "./").target
+    return [above] if above in links.pages and name not in links.targets[above] else []
+
+
+def _public_address(site: Site) -> str | None:
+    """Without the password that a crawl may have been given."""
+    if site.base_url.startswith(urls.UNKNOWN_ORIGIN):
+        return None
+    parts = urlsplit(site.base_url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
