@@ -4,7 +4,6 @@ Modules that bring numpy or lxml with them are imported where they are needed, s
 """
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,10 +14,12 @@ from msgspec.structs import replace
 
 from linkcbr.audit.broken import Check, check
 from linkcbr.config import Settings, load_settings, with_overrides
+from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
-from linkcbr.model import Page, Position, Proposal
+from linkcbr.model import Proposal, Verdict
 from linkcbr.propose.feedback import Feedback
 from linkcbr.propose.order import best_first, first_of_each
+from linkcbr.propose.outdated import is_reworded, why_outdated
 from linkcbr.read.documents import DocumentReader, Documents
 from linkcbr.read.location import Location, find_location
 from linkcbr.read.reader import Progress, Reader, no_progress
@@ -28,11 +29,16 @@ from linkcbr.store.decisions import Recorded
 from linkcbr.store.shown import Shown
 
 if TYPE_CHECKING:
+    from linkcbr.edit.plan import Plan
+    from linkcbr.edit.writing import Undone
     from linkcbr.evaluate import Evaluation
     from linkcbr.propose.engine import Engine
     from linkcbr.propose.explain import Case, Explanation
+    from linkcbr.store.journal import Journal
 
 SECONDS_A_DAY = 86_400
+_NO_HOME = "https://documents.invalid/"  # keeps the decisions on documents in memory apart from any project's
+_UNKNOWN_ID = "no proposal has this id; run `linkcbr suggest` for the present ones."
 
 
 class Changes(Struct, frozen=True):
@@ -75,12 +81,15 @@ class Assistant:
             if isinstance(path, Documents)
             else self.location.reader(self.settings, self._cache, progress)
         )
-        self.feedback = Feedback(origin, self.settings, self.settings_file, reviewer, clock)
+        self.feedback = Feedback(
+            _NO_HOME if is_homeless else origin, self.settings, self.settings_file, reviewer, clock
+        )
         self._progress, self._clock, self._shown = progress, clock, Shown(self._cache)
         self._state = self._reader.scan()
         self._site: Site | None = None
         self._learnt: tuple[Engine, object] | None = None
         self._reading_warnings: list[str] = []
+        self.recorded: Recorded | None = None  # the acceptances of the last `apply`
 
     @property
     def page(self) -> str | None:
@@ -99,7 +108,8 @@ class Assistant:
 
     def source_of(self, name: str) -> Path | None:
         """The file in which an author edits the page."""
-        return self._reader.source_of(name)
+        page = self.site.pages[self._known(name)]
+        return self._positions.source_of(page)
 
     def update(self, relearn: bool = True) -> Changes:
         """Look at the site again.
@@ -144,15 +154,10 @@ class Assistant:
 
     def find(self, ids: Sequence[str]) -> list[Proposal]:
         """The proposals with these ids, as they were shown, at whatever threshold."""
-        ids = list(dict.fromkeys(key.strip().lower() for key in ids))
-        found = {key: p for key, p in self._shown.recall(ids).items() if p.page in self.site.pages}
-        for least in (self.settings.min_probability, 0):
-            if len(found) < len(ids):
-                found = {
-                    p.id: p for p in self._engine().propose(self.site, self.site.pages, least) if p.id in ids
-                } | found
+        ids = _plain(ids)
+        found = self._look_up(ids)
         if missing := [key for key in ids if key not in found]:
-            raise LinkcbrError(f"no proposal has the id {missing[0]}; run `linkcbr suggest` for the present ones.")
+            raise LinkcbrError(_UNKNOWN_ID, missing[0])
         return [found[key] for key in ids]
 
     def accept(self, ids: Sequence[str]) -> Recorded:
@@ -161,10 +166,39 @@ class Assistant:
     def reject(self, ids: Sequence[str]) -> Recorded:
         return self.feedback.reject(self.site, self.find(ids))
 
+    def apply(self, ids: Sequence[str], *, dry_run: bool = False) -> "Plan":
+        """Write these links, and record them as accepted. The result holds the `ids` written and those `refused`."""
+        self.update(relearn=False)
+        found = self._look_up(ids := _plain(ids))
+        whys = {key: why_outdated(self.site, found[key]) if key in found else _UNKNOWN_ID for key in ids}
+        refused = {key: why for key, why in whys.items() if why}
+        return self._write([found[key] for key in ids if key not in refused], refused, dry_run, record=True)
+
+    def apply_all(self, *, dry_run: bool = False) -> "Plan":
+        """Write each link of `suggest` that has a place, unless triage is against it. Nothing is recorded.
+
+        If `path` named a page, only that page is changed.
+        """
+        self.update()
+        proposals = [
+            p for p in self.propose([self.page] if self.page else None) if p.verdict is not Verdict.NOT_SUGGESTED
+        ]
+        placed = [p for p in proposals if p.source] or [p for p in proposals if p.phrase]  # then each says why not
+        return self._write(placed, {}, dry_run, record=False)
+
+    def undo(self) -> "Undone | None":
+        """Take back the last apply, and the acceptances that it recorded. None if there is none."""
+        from linkcbr.edit.writing import undo
+
+        undone = undo(self._journal())
+        if undone and undone.notes:
+            self.feedback.forget(undone.notes, only="accept")
+        return undone
+
     def explain(self, proposal_id: str) -> "Explanation":
         from linkcbr.propose.explain import Explanation, evidence
 
-        [proposal] = self._located(self.feedback.triage(self.site, self.find([proposal_id])))
+        [proposal] = self._positions.of_phrases(self.feedback.triage(self.site, self.find([proposal_id])))
         found = evidence(self._engine().proposer_of(proposal.page), proposal)
         return Explanation(proposal, found, self.feedback.explain(self.site, proposal))
 
@@ -177,7 +211,7 @@ class Assistant:
     def check(self) -> Check:
         """Broken links and orphans. Nothing is learnt."""
         site = self._site or self._read(outline=self.settings.source is None)
-        found = check(site, self._locate_hrefs)
+        found = check(site, self._positions.of_hrefs)
         if self.page is None:
             return found
         broken = [link for link in found.broken if link.page == self.page]
@@ -193,6 +227,7 @@ class Assistant:
     def _read(self, outline: bool) -> Site:
         site = self._reader.read(outline)
         self._reading_warnings = site.warnings
+        self._positions = Positions(site, self.settings, self._reader.source_of)
         if not site.pages:
             why = (
                 site.warnings[0]
@@ -226,26 +261,42 @@ class Assistant:
         return best_first(self.feedback.triage(self.site, wanted))
 
     def _show(self, proposals: list[Proposal]) -> list[Proposal]:
-        proposals = self._located(proposals)
+        proposals = self._positions.of_phrases(proposals)
         self._shown.remember(proposals)
         return proposals
 
-    def _located(self, proposals: list[Proposal]) -> list[Proposal]:
-        from linkcbr.edit.locate import locate_quotes
+    def _look_up(self, ids: list[str]) -> dict[str, Proposal]:
+        site = self.site
+        found = {key: shown for key, shown in self._shown.recall(ids).items() if shown.page in site.pages}
+        if reworded := {shown.page for shown in found.values() if is_reworded(site, shown)}:
+            for fresh in self._engine().propose(site, reworded, 0):
+                if fresh.id in found and fresh.fragment == found[fresh.id].fragment:
+                    found[fresh.id] = fresh
+        for least in (self.settings.min_probability, 0):
+            if len(found) < len(ids):
+                found = {p.id: p for p in self._engine().propose(site, site.pages, least) if p.id in ids} | found
+        return found
 
-        by_page = defaultdict(list)
-        for proposal in proposals:
-            if proposal.quote:
-                by_page[proposal.page].append((proposal.id, proposal.quote))
-        places: dict[str, Position | None] = {}
-        for name, placed in by_page.items():
-            if path := self.source_of(name):
-                ids, quotes = zip(*placed, strict=True)
-                places.update(zip(ids, locate_quotes(path, quotes, self.settings.content), strict=True))
-        return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
+    def _write(self, proposals: list[Proposal], refused: dict[str, str], dry_run: bool, record: bool) -> "Plan":
+        from linkcbr.edit.apply import plan_edits
+        from linkcbr.edit.plan import Plan, Refusal
+        from linkcbr.edit.writing import write_plan
 
-    def _locate_hrefs(self, page: Page, hrefs: Sequence[str]) -> Sequence[Position | None]:
-        from linkcbr.edit.locate import locate_hrefs
+        site = self.site
+        plan = plan_edits(site, proposals, self._positions.source_of, self.settings.content)
+        plan = Plan(plan.changes, [*(Refusal(*refusal) for refusal in refused.items()), *plan.refused])
 
-        path = self.source_of(page.name)
-        return locate_hrefs(path, hrefs) if path else [None] * len(hrefs)
+        def accept(written: list[str]) -> list[str]:
+            self.recorded = self.feedback.accept(site, [p for p in proposals if p.id in written])
+            return list(self.recorded.ids)
+
+        return plan if dry_run else write_plan(plan, self._journal(), accept if record else None)
+
+    def _journal(self) -> "Journal":
+        from linkcbr.store.journal import Journal
+
+        return Journal(self.location.folder)
+
+
+def _plain(ids: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(key.strip().lower() for key in ids))

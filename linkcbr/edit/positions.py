@@ -1,0 +1,55 @@
+"""The source files of one site's pages, and places in them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from linkcbr.config import Settings
+from linkcbr.model import Page, Position, Proposal
+from linkcbr.site import Site
+
+if TYPE_CHECKING:
+    from linkcbr.edit.sources import SourceMap
+
+
+class Positions:
+    """`read_from` gives the file that a page was read from, which is its source unless the settings name others."""
+
+    def __init__(self, site: Site, settings: Settings, read_from: Callable[[str], Path | None]) -> None:
+        self._site, self._settings, self._read_from = site, settings, read_from
+
+    def source_of(self, page: Page) -> Path | None:
+        return self._source_map.source_of(page) if self._source_map else self._read_from(page.name)
+
+    def of_phrases(self, proposals: list[Proposal]) -> list[Proposal]:
+        """The same proposals, each with its `source` if it has one."""
+        from linkcbr.edit.locate import locate_quotes
+
+        by_page = defaultdict(list)
+        for proposal in proposals:
+            if proposal.quote:
+                by_page[proposal.page].append((proposal.id, proposal.quote))
+        places: dict[str, Position | None] = {}
+        for name, placed in by_page.items():
+            if path := self.source_of(self._site.pages[name]):
+                ids, quotes = zip(*placed, strict=True)
+                places.update(zip(ids, locate_quotes(path, quotes, self._settings.content), strict=True))
+        return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
+
+    def of_hrefs(self, page: Page, hrefs: Sequence[str]) -> Sequence[Position | None]:
+        from linkcbr.edit.locate import locate_hrefs
+
+        path = self.source_of(page)
+        return locate_hrefs(path, hrefs) if path else [None] * len(hrefs)
+
+    @cached_property
+    def _source_map(self) -> "SourceMap | None":
+        if self._settings.source is None:
+            return None
+        from linkcbr.edit.sources import SourceMap
+
+        return SourceMap(Path(self._settings.source).absolute(), self._site)
