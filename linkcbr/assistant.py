@@ -4,7 +4,7 @@ Modules that bring numpy or lxml with them are imported where they are needed, s
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +29,9 @@ from linkcbr.store.decisions import Recorded
 from linkcbr.store.shown import Shown
 
 if TYPE_CHECKING:
+    from linkcbr.audit.findings import Locator
+    from linkcbr.audit.kinds import Fault, Finding
+    from linkcbr.audit.site_audit import Audit, Trust
     from linkcbr.edit.plan import Plan
     from linkcbr.edit.writing import Undone
     from linkcbr.evaluate import Evaluation
@@ -88,6 +91,7 @@ class Assistant:
         self._state = self._reader.scan()
         self._site: Site | None = None
         self._learnt: tuple[Engine, object] | None = None
+        self._trusted: tuple[Engine, Trust] | None = None
         self._reading_warnings: list[str] = []
         self.recorded: Recorded | None = None  # the acceptances of the last `apply`
 
@@ -210,12 +214,43 @@ class Assistant:
 
     def check(self) -> Check:
         """Broken links and orphans. Nothing is learnt."""
-        site = self._site or self._read(outline=self.settings.source is None)
-        found = check(site, self._positions.of_hrefs)
+        found = check(self._outline(), self._positions.of_hrefs)
         if self.page is None:
             return found
         broken = [link for link in found.broken if link.page == self.page]
         return replace(found, broken=broken, orphans=[name for name in found.orphans if name == self.page])
+
+    def findings(self, kinds: Collection["Fault"]) -> list["Finding"]:
+        """The findings of these kinds, beyond those of `check`. Nothing is learnt."""
+        from linkcbr.audit.findings import find
+        from linkcbr.audit.kinds import NEED_CONTENT
+        from linkcbr.audit.links import LinkMap
+
+        site = self._outline() if NEED_CONTENT.isdisjoint(kinds) else self.site
+        return find(LinkMap(site), kinds, self._locator(), self._clock(), self.page)
+
+    def audit(self) -> "Audit":
+        """All that the report shows."""
+        from linkcbr.audit.site_audit import LOWEST_PROBABILITY, Trust, audit
+        from linkcbr.evaluate import rehearsal, replay
+
+        least, engine = self.settings.min_probability, self._engine()
+        ranked = self._ranked(self.site.pages, min(least, LOWEST_PROBABILITY))  # one scoring serves both uses
+        likely = first_of_each((p for p in ranked if p.probability >= least), self.settings.top, lambda p: p.page)
+        proposals = self.suggest() if self.page else self._show(likely)
+        if self._trusted is None or self._trusted[0] is not engine:  # the review page asks again after each decision
+            self._trusted = engine, Trust(*rehearsal(engine, self.settings), [p.quality for p in replay(engine).pages])
+        return audit(
+            self.site,
+            self.check(),
+            proposals,
+            ranked,
+            self._trusted[1],
+            show=self._show,
+            locator=self._locator(),
+            now=self._clock(),
+            page=self.page,
+        )
 
     def evaluate(self) -> "Evaluation":
         from linkcbr.evaluate import Evaluation, held_out, replay
@@ -236,6 +271,15 @@ class Assistant:
             )
             raise LinkcbrError(f"no pages to read; {why}", self.location.origin)
         return site
+
+    def _outline(self) -> Site:
+        """The site, if need be without its pages' content. Mapping pages to their sources does need that."""
+        return self._site or self._read(outline=self.settings.source is None)
+
+    def _locator(self) -> "Locator":
+        from linkcbr.audit.findings import Locator
+
+        return Locator(self._positions.of_hrefs, self._positions.of_quotes)
 
     def _known(self, name: str) -> str:
         if name not in self.site.pages:

@@ -21,6 +21,7 @@ from linkcbr.site import Site
 
 FOLDS = 5
 ENOUGH_PAGES = 60  # no further fold is run once this many pages have been held out
+REHEARSED_PAGES = 150
 DEPTH = 5
 DEFAULTS = "linkcbr, as shown"
 
@@ -101,6 +102,22 @@ def held_out(
     links = sum(each.links for each in qualities)
     methods = [_scored(method, ranking, truth, links) for method, ranking in rankings.items()]
     return HeldOut(len(qualities), links, methods, cumulated(qualities))
+
+
+def rehearsal(engine: Engine, settings: Settings) -> tuple[int, int, int]:
+    """A quick stand-in for `held_out`: the links on some pages, and the proposals and hits were they without any.
+
+    The ranker's last layer has seen those links, so the figures are a little kind.
+    """
+    truth, ignored = _links_between_pages(engine)
+    sample = set(sorted(truth)[:: len(truth) // REHEARSED_PAGES + 1])
+    found = defaultdict(list)
+    for edition in engine.editions.pages:
+        for proposal in engine.proposer(edition).propose(sample, settings.min_probability, as_drafts=True):
+            if proposal.target in engine.site.pages and proposal.target not in ignored[proposal.page]:
+                found[proposal.page].append(proposal.target)
+    shown = [target in truth[name] for name, targets in found.items() for target in targets[: settings.top]]
+    return sum(len(truth[name]) for name in sample), len(shown), sum(shown)
 
 
 def _links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str, set[str]]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from linkcbr.config import Settings
-from linkcbr.model import Page, Position, Proposal
+from linkcbr.model import Page, Position, Proposal, Quote
 from linkcbr.site import Site
 
 if TYPE_CHECKING:
@@ -27,18 +27,21 @@ class Positions:
 
     def of_phrases(self, proposals: list[Proposal]) -> list[Proposal]:
         """The same proposals, each with its `source` if it has one."""
-        from linkcbr.edit.locate import locate_quotes
-
         by_page = defaultdict(list)
         for proposal in proposals:
             if proposal.quote:
                 by_page[proposal.page].append((proposal.id, proposal.quote))
         places: dict[str, Position | None] = {}
         for name, placed in by_page.items():
-            if path := self.source_of(self._site.pages[name]):
-                ids, quotes = zip(*placed, strict=True)
-                places.update(zip(ids, locate_quotes(path, quotes, self._settings.content), strict=True))
+            ids, quotes = zip(*placed, strict=True)
+            places.update(zip(ids, self.of_quotes(self._site.pages[name], quotes), strict=True))
         return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
+
+    def of_quotes(self, page: Page, quotes: Sequence[Quote]) -> Sequence[Position | None]:
+        from linkcbr.edit.locate import locate_quotes
+
+        path = self.source_of(page)
+        return locate_quotes(path, quotes, self._settings.content) if path else [None] * len(quotes)
 
     def of_hrefs(self, page: Page, hrefs: Sequence[str]) -> Sequence[Position | None]:
         from linkcbr.edit.locate import locate_hrefs
