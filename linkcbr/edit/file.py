@@ -45,7 +45,8 @@ def is_markdown(path: Path) -> bool:
 
 
 def inserted(text: str, insertions: Iterable[Insertion]) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for offset, added in sorted(insertions, key=lambda insertion: insertion.offset):
         parts += text[done:offset], added
         done = offset

@@ -31,7 +31,7 @@ class FrontMatter:
 
     def texts(self, *keys: str) -> list[str]:
         """The first of `keys` that has a value, as a list."""
-        value = next((self._values[key] for key in keys if self._values.get(key) not in (None, "")), [])
+        value: Any = next((self._values[key] for key in keys if self._values.get(key) not in (None, "")), [])
         items = value if isinstance(value, list) else [value]
         named = (item.get("name", item.get("created")) if isinstance(item, dict) else item for item in items)
         return [" ".join(str(item).split()) for item in named if not isinstance(item, list | dict | None)]

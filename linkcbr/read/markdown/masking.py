@@ -39,6 +39,7 @@ class Masked:
     definitions: dict[str, Definition] = field(default_factory=dict)  # by `label_key`
     hrefs: dict[str, int] = field(default_factory=dict)  # where the source first has each
     included: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)  # of code blocks
     tabs: int = 0
     has_unseen_ids: bool = False
     kept: list[tuple[int, int, int]] = field(default_factory=list)  # start here, start in the source, length
@@ -125,6 +126,9 @@ class _Masker:
         self.masked.has_unseen_ids |= text is None
         return GAP if text is None else _Masker(text, self.dialect, self.masked, 0, (*self.within, name)).run()
 
+    def label(self, title: str) -> str:
+        return _Masker(f"###### {LABEL}{title}", self.dialect, self.masked, 0, (*self.within, "")).run()
+
     def indent_before(self, offset: int) -> str | None:
         """The white space that the line has before `offset`; None if it has more."""
         line = self.text[max(0, offset - 80) : offset].rpartition("\n")[2]
@@ -137,6 +141,10 @@ class _Masker:
 
     def fence(self, found: re.Match[str]) -> int:
         ticks, deepest = found["ticks"], found.start("ticks") - found.start() + 3
+        options, indent = found["fence_options"], found["indent"]
+        self.masked.ids += filter(None, [_own_id(options)] if "{" in options else [])
+        if (title := re.search(r'title="([^"]*)"', options)) and found["fence"].startswith(ticks):
+            self.put(found.start(), found.start(), f"{indent}<div>{escape(title[1])}</div>\n{indent}\n")
         closing = re.compile(rf"\n[ \t>]{{0,{deepest}}}{ticks}{ticks[0]}*[ \t]*$", re.MULTILINE)
         end = closing.search(self.text, found.end())
         return end.end() if end else len(self.text)
@@ -145,7 +153,7 @@ class _Masker:
         """An admonition or tab becomes a list item, whose body is indented by four spaces as well."""
         kind, quote, title = found["box_head"].partition('"')
         self.masked.tabs += found["box"].startswith("=")
-        return self.swap(found, f"+   ###### {LABEL}{title.rstrip()[:-1] if quote else kind.split()[0].capitalize()}")
+        return self.swap(found, "+   " + self.label(title.rstrip()[:-1] if quote else kind.split()[0].capitalize()))
 
     def block(self, found: re.Match[str]) -> int:
         kind, _, title = (part.strip() for part in (found["block_head"] or "").partition("|"))
@@ -153,12 +161,12 @@ class _Masker:
         self.masked.has_unseen_ids |= "id:" in found["block"] or kind.endswith("caption")
         if kind in ("", "html", "define") or kind.endswith("caption"):
             return self.swap(found, "")
-        return self.swap(found, f"###### {LABEL}{title or kind.capitalize()}")
+        return self.swap(found, self.label(title or kind.capitalize()))
 
     def colons(self, found: re.Match[str]) -> int:
         """A reference that mkdocstrings generates, or elsewhere the edge of a box."""
         self.masked.has_unseen_ids |= self.dialect.is_python_markdown
-        return self.swap(found, f"###### {LABEL}")
+        return self.swap(found, self.label(""))
 
     def snippet(self, found: re.Match[str]) -> int:
         text = "\n\n".join(map(self.include, named_in(found["snippet"])))
@@ -210,7 +218,7 @@ class _Masker:
         if holds_markdown and name in BLOCK_TAGS and indent is not None:
             html += "\n\n" + indent
         elif self.dialect.is_python_markdown and indent is not None and self.ends_line(found.end()):
-            html += "\n" * (name.lstrip("/") in BLOCK_TAGS and name[0] == "/") + GAP * (name in ("img", "br"))
+            html += "\n" * (name[0] == "/") if name.lstrip("/") in BLOCK_TAGS else GAP  # or CommonMark reads on as HTML
         return self.swap(found, html)
 
     def end_of_element(self, name: str, start: int) -> int:
@@ -225,7 +233,7 @@ class _Masker:
         self.href(found[0][1:-1], found.start() + 1)
 
     def macro(self, found: re.Match[str]) -> int:
-        self.masked.has_unseen_ids = True
+        self.masked.has_unseen_ids |= not found[0].startswith("{*")  # which includes only code
         if found.start() >= self.closed_until and (paired := _PAIRED.match(found[0])):
             name = paired[1] or paired[2]
             closing = re.compile(rf"\{{(?:\{{<\s*(/?)|%-?\s*(end)?){name}\b[^}}]*\}}+").search(self.text, found.end())
@@ -240,13 +248,16 @@ class _Masker:
         if "attr_list" not in self.dialect.extensions:
             self.close(*found.span())
             return None
-        name = re.search(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)""", found[0])
-        return self.swap(found, f'<span id="{escape(name[1])}"></span>' if name else "<span></span>")
+        name = _own_id(found[0])
+        return self.swap(found, f'<span id="{escape(name)}"></span>' if name else "<span></span>")
 
     def destination(self, found: re.Match[str]) -> int | None:
         href = self.markdown_href(found, "href")
         needs_brackets = "{" in found["href"] or (" " in href and self.dialect.is_python_markdown)
         return self.put(*found.span("href"), _bracketed(href)) and found.end() if needs_brackets else None
+
+    def spaced_reference(self, found: re.Match[str]) -> int | None:
+        return self.swap(found, "]") if self.dialect.is_python_markdown else None
 
     def url(self, found: re.Match[str]) -> int | None:
         is_link_text = re.match(r"[^\[\]\n]*\]", self.text[found.end() : found.end() + 200])
@@ -270,6 +281,11 @@ class _Masker:
             return found.start() + 2
         self.close(*found.span())
         return None
+
+
+def _own_id(attributes: str) -> str | None:
+    named = re.findall(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)|"[^"]*"|'[^']*'""", attributes)
+    return next(filter(None, named), None)
 
 
 def _bracketed(href: str) -> str:

@@ -1,6 +1,7 @@
 """The layout of a project of MkDocs, ProperDocs or Zensical."""
 
 import posixpath
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -96,6 +97,8 @@ class MkDocsProject:
         return published_address(self._translations.published_name(name), self._as_folders)
 
     def _href_meant(self, page: Page, href: str) -> str:
+        if ".md/" in href and ":" not in href:  # MkDocs forgives the slash
+            href = re.sub(r"\.md/(?=#|$)", ".md", href)
         if self._translations.locales:
             href = self._translations.href_meant(page.name, href, self._names)
         path = urls.unescape(href.partition("#")[0].removeprefix(self.base_url or "").lstrip("/"))

@@ -44,7 +44,11 @@ class MarkdownPage:
             title=title,
             meta=replace(meta, redirect=meta.redirect or page.meta.redirect),
             # Which tabs form a set is not worked out, so any id that they might have counts.
-            ids=(*page.ids, *(f"__tabbed_{group}_{tab}" for group in tabs for tab in tabs[:MAX_TABS])),
+            ids=(
+                *page.ids,
+                *self._masked.ids,
+                *(f"__tabbed_{group}_{tab}" for group in tabs for tab in tabs[:MAX_TABS]),
+            ),
             has_unseen_ids=self._masked.has_unseen_ids or is_unsure or has_own_template,
         )
 

@@ -1,6 +1,8 @@
 """The files that `--8<--` includes (pymdownx.snippets)."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
 from linkcbr.errors import PageError
 from linkcbr.read.markdown.decoding import decode_text
@@ -24,17 +26,22 @@ def all_named_in(text: str) -> list[str]:
     return [name for include in _INCLUDE.findall(text) for name in named_in(include)] if "8<" in text else []
 
 
-def read_snippet(name: str, dialect: Dialect) -> str | None:
-    """The text of `file`, `file:section` or `file:first:last`. None for a URL, or a file outside the project."""
-    file, _, part = name.partition(":")
+def snippet_path(name: str, dialect: Dialect) -> Path | None:
+    """None for a URL, or a file outside the project."""
     for folder in dialect.snippet_folders:
-        try:
-            path = (folder / file).resolve()
+        with suppress(OSError, ValueError, RuntimeError):
+            path = (folder / name.partition(":")[0]).resolve()
             is_inside = dialect.project is not None and path.is_relative_to(dialect.project)
             if is_inside and path.is_file() and path.stat().st_size <= MAX_SNIPPET_BYTES:
-                return _SECTION.sub("", _part(decode_text(path.read_bytes()), part))
-        except (OSError, ValueError, RuntimeError, PageError):
-            continue
+                return path
+    return None
+
+
+def read_snippet(name: str, dialect: Dialect) -> str | None:
+    """The text of `file`, `file:section` or `file:first:last`."""
+    if path := snippet_path(name, dialect):
+        with suppress(OSError, ValueError, PageError):
+            return _SECTION.sub("", _part(decode_text(path.read_bytes()), name.partition(":")[2]))
     return None
 
 

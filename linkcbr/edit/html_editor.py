@@ -1,0 +1,81 @@
+"""Adding links to a hand-written HTML page."""
+
+import re
+from collections import Counter
+from html import escape
+
+from linkcbr import urls
+from linkcbr.edit.file import EditError, Extent, Insertion, inserted
+from linkcbr.edit.html_source import MARKUP, HtmlSource, written_hrefs
+from linkcbr.edit.verify import NEW, TAKES_NO_LINK, check_new_link
+from linkcbr.model import Quote
+
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
+_VOID = ("wbr", "img", "br")
+_TEMPLATE_SIGNS = re.compile(r"\{\{|\}\}|\{%|%\}|<[?%]|[?%]>")
+
+
+class HtmlEditor:
+    def __init__(self, text: str, selector: str | None = None) -> None:
+        self.text, self.insertions = text, list[Insertion]()
+        self._source = HtmlSource(text, selector)
+        self.hrefs = {href for href, _ in written_hrefs(text)}
+        self.uses_references: bool | None = None
+
+    escape = staticmethod(urls.escape)
+
+    def link(self, quote: Quote, href: str, by_reference: bool = False) -> list[Insertion]:
+        found = self._source.find(quote)
+        if found is None:
+            raise EditError("the phrase is no longer where it was; run `suggest` again.")
+        start, end = self._balanced(found)
+        if _is_in_template(self.text[:start]) or _TEMPLATE_SIGNS.search(self.text, start, end):
+            raise EditError("the phrase is part of a template's code; add this link by hand.")
+        habits = Counter(re.findall(r"""<(a)\s(?:[^<>]*\s)?(href)=(["'])""", self.text, re.IGNORECASE))
+        tag, attribute, mark = habits.most_common(1)[0][0] if habits else ("a", "href", '"')
+        opening, closing = f"<{tag} {attribute}={mark}{escape(href)}{mark}", Insertion(end, f"</{tag}>")
+        marked = inserted(self.text, [*self.insertions, Insertion(start, f"{opening} {NEW}>"), closing])
+        check_new_link(inserted(self.text, self.insertions), marked, quote.phrase)
+        return [Insertion(start, opening + ">"), closing]
+
+    def _balanced(self, found: Extent) -> Extent:
+        """Widened over the tags that touch it, until it holds both ends of each element, or a whole code element."""
+        start, end = found
+        unclosed: list[str] = []
+        for markup in MARKUP.findall(self.text, start, end):
+            tag = _TAG.match(markup)
+            if not tag or (name := tag[2].lower()) in _VOID or markup.count("<") > 1:
+                continue
+            if not tag[1]:
+                unclosed.append(name)
+            elif unclosed[-1:] == [name]:
+                unclosed.pop()
+            else:
+                start = self._before_tag(start, name)
+        for name in reversed(unclosed):
+            end = self._after_tag(end, name)
+        # Generators nest other elements in code, so look a few levels out.
+        wider = Extent(start, end)
+        while closing := re.compile(r"</(code|tt|samp|kbd|span|em|i|b|strong)>", re.I).match(self.text, wider.end):
+            try:
+                wider = Extent(self._before_tag(wider.start, closing[1]), closing.end())
+            except EditError:
+                break
+            start, end = wider if closing[1].lower() in TAKES_NO_LINK else (start, end)
+        return Extent(start, end)
+
+    def _before_tag(self, offset: int, name: str) -> int:
+        start = self.text.rfind("<", 0, offset)
+        if start < 0 or not re.fullmatch(rf"<{name}(?:\s[^<>]*)?>", self.text[start:offset], re.IGNORECASE):
+            raise EditError("the phrase crosses the edge of other markup; add this link by hand.")
+        return start
+
+    def _after_tag(self, offset: int, name: str) -> int:
+        if not (tag := re.compile(rf"</{name}\s*>", re.IGNORECASE).match(self.text, offset)):
+            raise EditError("the phrase crosses the edge of other markup; add this link by hand.")
+        return tag.end()
+
+
+def _is_in_template(before: str) -> bool:
+    signs = _TEMPLATE_SIGNS.findall(before[-2000:].rpartition("<script")[2].rpartition("</script")[2])
+    return bool(signs) and signs[-1] in ("{{", "{%", "<%")

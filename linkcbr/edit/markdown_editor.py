@@ -1,0 +1,117 @@
+"""Adding links to a Markdown page, inline or by reference."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from html import escape
+from urllib.parse import quote as percent_encoded
+
+from linkcbr.edit.file import EditError, Extent, Insertion, inserted
+from linkcbr.edit.markdown_source import MarkdownSource
+from linkcbr.edit.verify import check_new_link, marked_new
+from linkcbr.model import Quote
+from linkcbr.read.markdown.dialect import Dialect
+from linkcbr.read.markdown.masking import Definition, label_key, mask
+from linkcbr.read.markdown.render import render
+
+_PLAIN_LABEL = re.compile(r"[^\W_](?:[^\W_]|[ .'/-])*")
+
+
+class MarkdownEditor:
+    def __init__(self, text: str, dialect: Dialect) -> None:
+        self.text, self.insertions = text, list[Insertion]()
+        self._source, self._dialect = MarkdownSource(text, dialect), dialect
+        self.hrefs = {link["dest_url"] for link in self._source.links}
+        kinds = [link["link_type"] for link in self._source.links if link["link_type"] not in ("Autolink", "Email")]
+        self.uses_references = 2 * kinds.count("Inline") < len(kinds) if kinds else None
+        self._uses_shortcuts = any(kind.startswith("Shortcut") for kind in kinds)
+        self._uses_full_form = not self._uses_shortcuts and any(kind.startswith("Reference") for kind in kinds)
+
+    @staticmethod
+    def escape(path: str) -> str:
+        """Letters of any script stay readable."""
+        return re.sub(r"[^\w/@+,=~!.-]", lambda sign: percent_encoded(sign[0]), path)
+
+    def link(self, quote: Quote, href: str, by_reference: bool = False) -> list[Insertion]:
+        found = self._source.find(quote)
+        if found is None:
+            raise EditError("the phrase has no place in this file where a link may stand; add this link by hand.")
+        # Python-Markdown reads `[a] [b]` as one link.
+        if re.search(r"\]\s*\Z", self.text[max(found.start - 40, 0) : found.start]):
+            raise EditError("the phrase follows a bracket, which could swallow the link; add it by hand.")
+        href = re.sub(r"""[\s<>()"'`\\|{}*]""", lambda sign: percent_encoded(sign[0]), href)
+        current = mask(inserted(self.text, self.insertions), self._dialect)
+        before, problem = render(current, self._dialect), None
+        for extent in self._extents(found):
+            for insertions in self._ways(extent, href, current.definitions if by_reference else None):
+                try:
+                    self._check(before, insertions, quote.phrase, href)
+                    return insertions
+                except EditError as error:
+                    problem = problem or error
+        raise problem or EditError("the phrase crosses the edge of other markup; add this link by hand.")
+
+    def _extents(self, found: Extent) -> Iterator[Extent]:
+        """The phrase, then with the emphasis marks that it may need to take in."""
+        start, end = found
+        head, tail = self.text[max(start - 3, 0) : start], self.text[end : end + 3]
+        wide = Extent(start - len(head) + len(head.rstrip("*_~")), end + len(tail) - len(tail.lstrip("*_~")))
+        for extent in dict.fromkeys([found, Extent(wide.start, end), Extent(start, wide.end), wide]):
+            # Python-Markdown pairs up these marks by other rules, so none may be left open.
+            marks = re.findall(
+                r"\*+|~~|==|\^\^|(?<!\w)_+|_+(?!\w)", re.sub(r"(`+).*?\1", "x", self.text[slice(*extent)])
+            )
+            if all(marks.count(mark) % 2 == 0 for mark in marks):
+                yield extent
+
+    def _ways(self, extent: Extent, href: str, defined: dict[str, Definition] | None) -> Iterator[list[Insertion]]:
+        """By reference if there are `defined` labels to go by, and inline in any case."""
+        opening, words = Insertion(extent.start, "["), self.text[slice(*extent)]
+        if defined is not None:
+            label = next((known.label for known in defined.values() if known.href == href), None)
+            added = []
+            if label is None:
+                label = _new_label(words, defined)
+                added = [self._definition(label, href, extent.end)]
+            is_followed = self.text[extent.end : extent.end + 40].lstrip().startswith(("[", "(", ":"))
+            is_short = label_key(label) == words.lower() and _PLAIN_LABEL.fullmatch(words) and not is_followed
+            closing = "]" if is_short and not self._uses_full_form else f"][{label}]"
+            yield [opening, Insertion(extent.end, closing), *added]
+        yield [opening, Insertion(extent.end, f"]({href})")]
+
+    def _definition(self, label: str, href: str, after: int) -> Insertion:
+        """Among the next definitions and indented as they are, or else at the end of the file."""
+        lines = sorted(
+            (known.line.start, known.line.stop) for known in self._source.masked.definitions.values() if known.line
+        )
+        unnested = [Extent(*line) for line in lines if re.match(r" {0,3}\[", self.text[line[0] : line[0] + 4])]
+        if not unnested:
+            is_first = not any(
+                insertion.offset == len(self.text) and "\n" in insertion.text for insertion in self.insertions
+            )
+            ends_line = self.text.endswith("\n")
+            gap = "\n" * (is_first and not self.text.endswith("\n\n"))
+            return Insertion(len(self.text), gap + "\n" * (not ends_line) + f"[{label}]: {href}" + "\n" * ends_line)
+        last = next((line for line in unnested if line.start > after), unnested[-1])
+        for line in unnested:
+            last = line if line.start == last.end + 1 else last
+        indent = self.text[last.start : self.text.index("[", last.start)]
+        return Insertion(last.end, f"\n{indent}[{label}]: {href}")
+
+    def _check(self, before: str, insertions: list[Insertion], phrase: str, href: str) -> None:
+        after = render(mask(inserted(self.text, [*self.insertions, *insertions]), self._dialect), self._dialect)
+        same = bisect_left(range(len(before)), True, key=lambda end: not after.startswith(before[: end + 1]))
+        at = after.rfind("<", 0, same + 1)
+        if not after.startswith(f'<a href="{escape(href)}">', at):
+            raise EditError("brackets there would not make a plain link; add this link by hand.")
+        check_new_link(f"<div>{before}</div>", f"<div>{marked_new(after, at)}</div>", phrase)
+
+
+def _new_label(words: str, defined: dict[str, Definition]) -> str:
+    """The phrase itself, unless it has markup or is taken: a second definition would move other links."""
+    label = stem = words if _PLAIN_LABEL.fullmatch(words) else " ".join(re.findall(r"[^\W_]+", words)) or "link"
+    number = 1
+    while label_key(label) in defined:
+        number += 1
+        label = f"{stem} {number}"
+    return label

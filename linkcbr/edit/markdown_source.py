@@ -1,0 +1,148 @@
+"""Finding phrases in the source of a Markdown page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from linkcbr.edit.file import Extent
+from linkcbr.edit.html_source import MARKUP
+from linkcbr.edit.visible import SEAM, VisibleText, occurrences, skip_visible, squeezed
+from linkcbr.model import Quote
+from linkcbr.read.markdown.dialect import Dialect
+from linkcbr.read.markdown.masking import GAP, mask
+from linkcbr.read.markdown.project import configuration_for
+from linkcbr.read.markdown.render import events
+
+MIN_LOOSE_LETTERS = 16  # of a quote that the source has only in part
+
+_EDGE = "\x01"  # of a block
+_WITHIN_BLOCK = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
+_TAKES_NO_LINK = {"Heading", "Link", "Image", "CodeBlock", "TableHead", "DefinitionListTitle"}
+_TAG = re.compile(r"<(/?)(a|code|kbd|tt|samp|pre|button|label|summary|script|style|textarea|svg|h[1-6])[\s>]", re.I)
+_LOOSE = re.compile(rf"[^\W_]+|{GAP}")
+
+
+class _Piece(NamedTuple):
+    text: str
+    start: int = 0  # in the UTF-8 of the masked text
+    end: int = 0
+    is_open: bool = False  # a link may stand here
+    is_code: bool = False
+
+
+def dialect_of(path: Path) -> Dialect:
+    configuration = configuration_for(path)
+    return configuration.dialect if configuration else Dialect()
+
+
+class MarkdownSource:
+    def __init__(self, text: str, dialect: Dialect) -> None:
+        self.text, self.dialect = text, dialect
+        self.masked = mask(text, dialect)
+        self.links: list[dict[str, str]] = []  # as pyromark describes them
+        self._encoded = self.masked.text.encode()
+        self._pieces = list(self._read())
+        self._with_gaps = SEAM.join(piece.text.replace(SEAM, "\ufffd") for piece in self._pieces)
+        self._visible = VisibleText(self._with_gaps.replace(GAP, ""))
+
+    def find(self, quote: Quote) -> Extent | None:
+        """None also for a phrase that stands where no link may."""
+        matches = self._visible.find(quote)
+        if not matches:
+            matches = self._find_loosely(quote)
+        if len(matches) <= quote.repeat:
+            return None
+        match = matches[quote.repeat]
+        (first, head), (last, tail) = self._visible.piece_at(match[0]), self._visible.piece_at(match[-1])
+        pieces = self._pieces[first : last + 1]
+        if not all(piece.is_open for piece in pieces):
+            return None
+        if (pieces[0].is_code and head) or (pieces[-1].is_code and tail + 1 < len(squeezed(pieces[-1].text))):
+            return None
+        start, end = self._character(pieces[0], head).start, self._character(pieces[-1], tail).end - 1
+        source_start, source_end = self.masked.source_offset(start), self.masked.source_offset(end)
+        if source_start is None or source_end is None or GAP in self.masked.text[start:end]:
+            return None
+        return Extent(source_start, source_end + 1)
+
+    def _character(self, piece: _Piece, before: int) -> Extent:
+        """Its place in the masked text. A code span or an entity counts as one character."""
+        start = len(self._encoded[: piece.start].decode())
+        written = self._encoded[piece.start : piece.end].decode()
+        if written != piece.text:
+            return Extent(start, start + len(written))
+        at = start + skip_visible(written.replace(GAP, " "), before)
+        return Extent(at - (at == start and self.masked.text[at - 1 : at] == "\\"), at + 1)
+
+    def _find_loosely(self, quote: Quote) -> list[range]:
+        """By letters and digits alone, and only as far as a macro: generators change quotes, dashes and emoji."""
+        letters, places = self._letters
+        before, phrase, after = ("".join(_LOOSE.findall(part)) for part in (quote.before, quote.phrase, quote.after))
+        found = []
+        for at in occurrences(letters, phrase):
+            end = at + len(phrase)
+            left = letters[max(at - len(before), 0) : at]
+            right = letters[end : end + len(after)]
+            is_cut = GAP in left or GAP in right
+            near_left, near_right = left.rpartition(GAP)[2], right.partition(GAP)[0]
+            fits_left = before.endswith(near_left) if GAP in left else left == before
+            fits_right = after.startswith(near_right) if GAP in right else right == after
+            if fits_left and fits_right and (not is_cut or len(near_left + phrase + near_right) >= MIN_LOOSE_LETTERS):
+                found.append((places[at], places[end - 1] + 1))
+        if len(found) != 1:
+            return []
+        (start, end), written = found[0], squeezed(quote.phrase)
+        head, *_, tail = re.split(r"[^\W_]+", written)
+        start -= len(head) if self._visible.text.endswith(head, 0, start) else 0
+        end += len(tail) if self._visible.text.startswith(tail, end) else 0
+        return [range(start, end)]
+
+    @cached_property
+    def _letters(self) -> tuple[str, list[int]]:
+        """The letters, digits and gaps of the text, with the place of each in `_visible`."""
+        letters, gaps = [], 0
+        places: list[int] = []
+        for word in _LOOSE.finditer(squeezed(self._with_gaps).replace(SEAM, "")):
+            letters.append(word[0])
+            places += range(word.start() - gaps, word.end() - gaps)
+            gaps += word[0] == GAP
+        return "".join(letters), places
+
+    def _read(self) -> Iterator[_Piece]:
+        closed = brackets = in_image = 0
+        tags: Counter[str] = Counter()
+        html = ""
+        for event, place in events(self.masked, self.dialect):
+            kind, value = _named(event)
+            if kind in ("Text", "Code"):
+                # Brackets that are no link may be one to the generator, or become one.
+                brackets += kind == "Text" and value == "["
+                is_open = not (closed or brackets or tags)
+                yield _Piece(GAP if in_image else value, place["start"], place["end"], is_open, kind == "Code")
+                brackets -= bool(brackets) and kind == "Text" and value == "]"
+            elif kind in ("Start", "End"):
+                name, details = _named(value)
+                closed += (name in _TAKES_NO_LINK) * (1 if kind == "Start" else -1)
+                if kind == "Start" and name == "Link":
+                    self.links.append(details)
+                if html:
+                    yield _Piece(unescape(MARKUP.sub("", html)))
+                if name == "Image":
+                    in_image += 1 if kind == "Start" else -1
+                elif name not in _WITHIN_BLOCK:
+                    yield _Piece(_EDGE)
+                    brackets, html, tags = 0, "", Counter()
+            elif kind == "Html":
+                html += value
+            elif kind == "InlineHtml" and (tag := _TAG.match(value)):
+                tags = tags - Counter([tag[2].lower()]) if tag[1] else tags + Counter([tag[2].lower()])
+            elif kind == "FootnoteReference":
+                yield _Piece(GAP)
+
+
+def _named(event: Any) -> tuple[str, Any]:
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))

@@ -1,0 +1,48 @@
+"""The changes that an `apply` would make."""
+
+import difflib
+import io
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+
+class Refusal(Struct, frozen=True):
+    id: str
+    why: str
+
+
+class Change(Struct, frozen=True):
+    path: Path  # with symlinks resolved
+    before: bytes
+    after: bytes
+    ids: tuple[str, ...]
+
+
+class Plan(Struct, frozen=True):
+    changes: list[Change]
+    refused: list[Refusal]
+
+    @property
+    def ids(self) -> list[str]:
+        return [key for change in self.changes for key in change.ids]
+
+    def diff(self, folder: Path | None = None) -> bytes:
+        """A patch for `git apply`, in the files' own encodings.
+
+        Paths start at the first of these that holds every file: the working folder, the checkout, `folder`.
+        """
+        if not self.changes:
+            return b""
+        common = Path(os.path.commonpath([change.path.parent for change in self.changes]))
+        checkouts = [above for above in (common, *common.parents) if (above / ".git").exists()]
+        bases = [Path.cwd().resolve(), *checkouts[:1], (folder or common).resolve(), common]
+        base = next(base for base in bases if common.is_relative_to(base))
+        lines: list[bytes] = []
+        for change in self.changes:
+            name = os.fsencode(change.path.relative_to(base).as_posix())
+            end = b"\t" * (b" " in name)
+            old, new = io.BytesIO(change.before).readlines(), io.BytesIO(change.after).readlines()
+            lines += difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name + end, b"b/" + name + end)
+        return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
