@@ -1,0 +1,5 @@
+"""Reading a site over HTTP."""
+
+from linkcbr.read.crawl.reader import CrawlReader
+
+__all__ = ["CrawlReader"]
