@@ -42,7 +42,7 @@ def test_robots_rules_are_obeyed_and_the_crawler_names_itself(serve):
     site = crawl(server.url)
     assert [reach(site, href) for href in site.home.hrefs] == ["unchecked", "page", "unchecked"]
     assert [path for path in server.paths if "secret" in path] == ["/a/secret/open.html"]
-    assert site.partial == "The crawl is partial: 2 addresses were disallowed by robots.txt."
+    assert site.partial == "2 addresses were disallowed by robots.txt."
     assert all(asked.headers["User-Agent"].startswith("linkcbr/") for asked in server.asked)
 
 
@@ -105,7 +105,7 @@ def test_a_page_that_fails_is_not_checked_and_never_missing(serve, route, why, a
     site = crawl(server.url)
     assert [reach(site, "bad.html"), reach(site, "gone.html")] == ["unchecked", "missing"]
     assert why in site.warnings[0]
-    assert site.partial == "The crawl is partial: 1 address was not loaded."
+    assert site.partial == "1 address was not loaded."
     assert server.paths.count("/bad.html") == attempts
 
 

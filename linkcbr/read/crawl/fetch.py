@@ -11,12 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
+from importlib.metadata import version
 from typing import Protocol
 from urllib.parse import quote
 
 import urllib3
 
-from linkcbr import __version__, urls
+from linkcbr import urls
 from linkcbr.config import CrawlSettings
 from linkcbr.read.crawl.scope import origin_of, without_credentials
 
@@ -120,7 +121,7 @@ class Fetcher:
         self._settings, self._clock = settings, clock
         self._headers = urllib3.make_headers(
             accept_encoding="gzip",
-            user_agent=f"{AGENT}/{__version__}",
+            user_agent=f"{AGENT}/{version('linkcbr')}",
         ) | {"Accept": "text/html, application/xhtml+xml, */*;q=0.8"}
         if credentials:
             self._headers["Authorization"] = f"Basic {credentials}"

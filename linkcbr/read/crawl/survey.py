@@ -124,7 +124,7 @@ def _why_partial(survey: Survey, crawler: Crawler) -> str | None:
         reasons.append(f"{_counted(len(crawler.unread_sitemaps), 'sitemap was', 'sitemaps were')} not read")
     if crawler.stopped:
         reasons.insert(0, f"it stopped because {crawler.stopped}")
-    return f"The crawl is partial: {'; '.join(reasons)}." if reasons else None
+    return "; ".join(reasons) + "." if reasons else None
 
 
 def _counted(count: int, one: str, many: str) -> str:
