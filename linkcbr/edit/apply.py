@@ -121,6 +121,6 @@ def _check_is_editable(path: Path, page: Page, is_ignored: bool) -> None:
         if is_ignored:
             raise EditError(f"{name} is ignored by git, so it seems to be generated; edit what it is made from.")
     elif sign := sign_of_a_build(path, page) or ("is ignored by git" if is_ignored else None):
-        raise EditError(f"{name} {sign}, {_NAME_THE_SOURCE}.")
+        raise EditError(f"the page {sign}, {_NAME_THE_SOURCE}.")
     if not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222:
         raise EditError(f"{name} is read-only; make it writable.")

@@ -1,0 +1,80 @@
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from linkcbr.errors import LinkcbrError
+from linkcbr.ui.deciding import id_option, say_where
+from linkcbr.ui.options import filter_options, format_option, opened, reviewer_option, site_options
+from linkcbr.ui.terminal import counted, safe, warn
+
+if TYPE_CHECKING:
+    from linkcbr.edit.plan import Plan
+
+SHOWN_IDS = 3
+
+
+@click.command()
+@site_options
+@id_option
+@click.option("--all", "everything", is_flag=True, help="Every proposal that has a place. Records no decision.")
+@filter_options
+@click.option("--diff", is_flag=True, help="Print a patch for `git apply`, and write nothing.")
+@reviewer_option
+@format_option()
+def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **options: Any) -> None:
+    """Write links into the source.
+
+    Those named with --id are also recorded as accepted. `undo` takes it all back.
+    """
+    from linkcbr.ui.formats import as_json
+
+    if bool(ids) == everything:
+        raise LinkcbrError("say which links to write: give either --id ID, or --all.")
+    with opened(**options) as assistant:
+        plan = assistant.apply_all(dry_run=diff) if everything else assistant.apply(ids, dry_run=diff)
+    patch = plan.diff(assistant.location.folder) if diff else None
+    if form == "json":
+        result = {"applied": plan.ids, "refused": plan.refused}
+        click.echo(as_json(result if patch is None else result | {"diff": patch.decode(errors="replace")}))
+    else:
+        if patch is None:
+            _report(plan)
+        else:
+            _print_patch(patch)
+        _report_refusals(plan)
+    if assistant.recorded:
+        say_where(assistant.recorded)
+    if plan.refused:
+        click.get_current_context().exit(1)
+
+
+def _print_patch(patch: bytes) -> None:
+    """Exact for a file or a pipe; a terminal gets no control characters."""
+    if click.get_text_stream("stdout").isatty():
+        lines = patch.decode(errors="replace").splitlines()
+        click.echo("\n".join(safe(line.expandtabs()) for line in lines))
+    else:
+        click.echo(patch, nl=False)
+
+
+def _report(plan: "Plan") -> None:
+    from linkcbr.edit.locate import shown_path
+
+    for change in plan.changes:
+        click.echo(f"{safe(shown_path(change.path))}: {counted(len(change.ids), 'link')}")
+    if plan.changes:
+        written = f"{counted(len(plan.ids), 'link')} in {counted(len(plan.changes), 'file')}"
+        click.echo(f"Wrote {written}. `linkcbr undo` takes that back.")
+    elif not plan.refused:
+        click.echo("Nothing to write.")
+
+
+def _report_refusals(plan: "Plan") -> None:
+    by_reason = defaultdict(list)
+    for refusal in plan.refused:
+        by_reason[refusal.why].append(refusal.id)
+    warn(
+        f"did not write {', '.join(ids) if len(ids) <= SHOWN_IDS else counted(len(ids), 'link')}: {why}"
+        for why, ids in by_reason.items()
+    )
