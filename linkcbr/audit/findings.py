@@ -34,10 +34,8 @@ def find(
     found = [*_ill_aimed_links(links, now), *_ill_linked_pages(links, kinds)]
     if Fault.VAGUE in kinds or Fault.AMBIGUOUS in kinds:
         from linkcbr.audit.wording import ambiguous_links, vague_links
-        from linkcbr.propose.editions import Editions
 
-        editions = Editions(links.site, None)
-        found += [*vague_links(links, editions), *ambiguous_links(links, editions)]
+        found += [*vague_links(links), *ambiguous_links(links)]
     wanted = [finding for finding in found if finding.kind in kinds and page in (None, finding.page)]
     return gravest_first(_located(links.site, wanted, locator))
 
@@ -108,6 +106,8 @@ def _located(site: Site, findings: list[Finding], locator: Locator) -> list[Find
         counts = Counter([*page.navigation, *(link.href for link in page.links)])
         quotes = {finding: finding.quote for finding in found if finding.quote and counts[finding.href or ""] > 1}
         hrefs = {finding: finding.href or "" for finding in found if finding not in quotes}
+        text = " ".join(page.text.split()) if quotes else ""
+        quotes = {finding: q for finding, q in quotes.items() if text.count(q.before + q.phrase + q.after) == 1}
         places.update(zip(hrefs, locator.hrefs(page, list(hrefs.values())) if hrefs else (), strict=True))
         places.update(zip(quotes, locator.quotes(page, list(quotes.values())) if quotes else (), strict=True))
     return [replace(finding, source=places.get(finding)) for finding in findings]

@@ -1,9 +1,11 @@
 """What a finding is, and the kinds that there are."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
 
+from linkcbr.errors import LinkcbrError
 from linkcbr.model import Position, Quote
 
 
@@ -51,3 +53,15 @@ class Finding(Struct, frozen=True, gc=False):
     target: str | None = None  # where the link leads, with its fragment
     mend: str | None = None  # where it should probably lead
     quote: Quote | None = None  # the link's text in its sentence, where that is at fault
+
+
+def kinds_named(written: Iterable[str]) -> set[Fault]:
+    """The kinds in lists such as "orphans, dead_end" or "all"."""
+    kinds = set()
+    for name in ",".join(written).replace(",", " ").split():
+        plain = name.lower().replace("_", "-")
+        named = [kind for kind in Fault if plain in ("all", kind, f"{kind}s", f"{kind}-link", f"{kind}-links")]
+        if not named:
+            raise LinkcbrError(f"`{name}` is no kind of finding; choose from {', '.join(Fault)} and all.")
+        kinds.update(named)
+    return kinds

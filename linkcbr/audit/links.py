@@ -2,11 +2,15 @@
 
 from collections import deque
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from linkcbr.model import Kind, Link, Page
 from linkcbr.site import Destination, Reach, Site, is_error_page
+
+if TYPE_CHECKING:
+    from linkcbr.propose.editions import Editions
 
 DAMPING = 0.85
 RANK_ROUNDS = 60  # the error shrinks by DAMPING each round
@@ -36,8 +40,24 @@ class LinkMap:
         return {name: {href: resolve(page, href) for href in page.hrefs} for name, page in self.pages.items()}
 
     @cached_property
+    def editions(self) -> "Editions":
+        from linkcbr.propose.editions import Editions
+
+        return Editions(self.site, None)
+
+    @cached_property
+    def without_template(self) -> dict[str, Page]:
+        from linkcbr.read.template import Template
+
+        templates = {edition: Template(pages) for edition, pages in self.editions.pages.items()}
+        return {
+            name: templates[self.editions.of(page)].strip(page) if page.text else page
+            for name, page in self.pages.items()
+        }
+
+    @cached_property
     def content(self) -> dict[str, list[ContentLink]]:
-        return {name: self._content_links(page) for name, page in self.pages.items()}
+        return {name: self._content_links(page) for name, page in self.without_template.items()}
 
     @cached_property
     def targets(self) -> dict[str, list[str]]:

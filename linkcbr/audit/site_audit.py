@@ -94,9 +94,9 @@ def audit(
             links.ranks[name],
             links.backlinks[name],
         )
-        for name, each in links.pages.items()
+        for name, each in links.without_template.items()
     ]
-    title = (site.home.title if site.home and site.home.name in links.pages else "") or address or ""
+    title = next((each.title for each in pages if each.depth == 0), "") or address or ""
     places = _places(links, needy, ranked, show)
     return Audit(title, page, checked.partial, checked.unchecked, proposals, findings, places, pages, trust)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from linkcbr.audit.kinds import Fault, Finding
 from linkcbr.audit.links import LinkMap
 from linkcbr.model import Link, Page, Quote, Style
-from linkcbr.propose.editions import Edition, Editions
+from linkcbr.propose.editions import Edition
 from linkcbr.site import Reach
 from linkcbr.text.languages import fold
 
@@ -33,18 +33,18 @@ _VAGUE_PHRASES = {language: frozenset(phrases.split(", ")) for language, phrases
 _AROUND_WORDS = " .,:;!?…()[]\"'“”‘’„«»‹›<>→。"
 
 
-def vague_links(links: LinkMap, editions: Editions) -> Iterator[Finding]:
+def vague_links(links: LinkMap) -> Iterator[Finding]:
     for page, link, words, target in _worded_links(links):
-        if _is_vague(words, editions.of(page)):
+        if _is_vague(words, links.editions.of(page)):
             why = f"“{page.words(link)}” does not say where it leads"
             yield Finding(Fault.VAGUE, page.name, link.href, why, target=target, quote=_quote(page, link))
 
 
-def ambiguous_links(links: LinkMap, editions: Editions) -> Iterator[Finding]:
+def ambiguous_links(links: LinkMap) -> Iterator[Finding]:
     """Of the links in sentences that share their words, those that stray from the usual page."""
     uses: dict[tuple[Edition, str], dict[str, dict[str, Link]]] = defaultdict(lambda: defaultdict(dict))
     for page, link, words, target in _worded_links(links, between_pages=True):
-        if not _is_vague(words, edition := editions.of(page)):
+        if not _is_vague(words, edition := links.editions.of(page)):
             uses[edition, words][target].setdefault(page.name, link)
     for (_, words), by_target in uses.items():
         if not 1 < len(by_target) <= MAX_MEANINGS:

@@ -1,55 +1,138 @@
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from linkcbr.errors import LinkcbrError
 from linkcbr.ui.options import format_option, opened, site_options
 from linkcbr.ui.terminal import bold, counted, dim, place, safe
 
 if TYPE_CHECKING:
+    from linkcbr.audit.baseline import Known
     from linkcbr.audit.broken import Check
+    from linkcbr.audit.kinds import Fault, Finding
 
 FOUND = 1
 
 
+class _Result(NamedTuple):
+    checked: "Check"
+    findings: "list[Finding]"  # but for those in the baseline
+    failing: "set[Fault]"
+    known: int = 0
+    mended: int = 0  # in the baseline, and no longer found
+
+
 @click.command()
 @site_options
+@click.option(
+    "--fail-on",
+    metavar="KIND",
+    multiple=True,
+    help="Also fail on these, or on `all`: draft, expired, orphan, unreachable, redirect, vague, ambiguous, "
+    "navigation-only, dead-end.",
+)
+@click.option("--baseline", type=click.Path(path_type=Path), metavar="FILE", help="Pass over the findings in FILE.")
+@click.option("--update-baseline", is_flag=True, help="First write today's failures to that file.")
 @format_option("github", "csv")
-def command(form: str, **options: Any) -> None:
+def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_baseline: bool, **options: Any) -> None:
     """List broken links and orphans.
 
-    Exits with 1 if a link is broken.
+    Exits with 1 if a link is broken, or on a finding of a kind that --fail-on names.
     """
-    from linkcbr.ui.formats import annotation, as_csv, as_json, place_cells
+    from linkcbr.audit.findings import findings_of, gravest_first
+    from linkcbr.audit.kinds import LACK_INBOUND, Fault, kinds_named
 
+    if update_baseline and baseline is None:
+        raise LinkcbrError("--update-baseline needs a file; name one with --baseline.")
+    failing = kinds_named(fail_on) | {Fault.BROKEN}
     with opened(**options) as assistant:
-        found = assistant.check()
-    if form == "json":
-        click.echo(as_json(found))
-    elif form == "csv":
-        rows = [("broken", link.page, link.href, link.why, *place_cells(link.source)) for link in found.broken]
-        rows += [("orphan", name, None, "nothing links here", *place_cells(None)) for name in found.orphans]
-        click.echo(as_csv(("kind", "page", "href", "why", "path", "line", "column"), rows))
-    elif form == "github":
-        for link in found.broken:
-            click.echo(annotation("error", "Broken link", f"{link.page}: {link.href}: {link.why}", link.source))
-        for name in found.orphans:
-            click.echo(annotation("warning", "Orphan", f"nothing links to {name}", None))
-    else:
-        click.echo("\n".join(_text(found)))
-    if found.broken:
+        further = failing - {Fault.BROKEN, Fault.ORPHAN}
+        more = assistant.findings(further) if further else []  # first, as it may read more of each page
+        checked = assistant.check()
+    if checked.partial:
+        failing -= LACK_INBOUND
+    result = _Result(checked, gravest_first([*findings_of(checked), *more]), failing)
+    if baseline is not None:
+        result = _against(baseline, result, assistant.page, update_baseline)
+    for line in {"text": _text, "json": _json, "csv": _csv, "github": _annotations}[form](result):
+        click.echo(line)
+    if any(finding.kind in failing for finding in result.findings):
         click.get_current_context().exit(FOUND)
 
 
-def _text(found: "Check") -> Iterator[str]:
-    if found.partial:
-        yield safe(f"The crawl is partial: {found.partial}")
-    if found.broken:
-        yield bold("Broken links")
-        yield from (f"  {place(link.source, link.page)}  {safe(link.href)}  {dim(link.why)}" for link in found.broken)
-    for heading, names in (("Orphans: nothing links to these", found.orphans), ("Not checked", found.unchecked)):
-        if names:
-            yield bold(heading)
-            yield from (f"  {safe(name)}" for name in names)
-    totals = (counted(len(found.pages), "page"), counted(len(found.broken), "broken link"))
-    yield f"{', '.join(totals)}, {counted(len(found.orphans), 'orphan')}."
+def _against(baseline: Path, result: _Result, page: str | None, update: bool) -> _Result:
+    """A run speaks only for the kinds and pages that it looked at. The baseline's other lines stay."""
+    from linkcbr.audit.baseline import key_of, read_baseline, write_baseline
+    from linkcbr.urls import composed
+
+    is_whole = page is None and not (result.checked.partial or result.checked.unchecked)
+    seen: Collection[str] = {composed(name) for name in ([page] if page else [p.page for p in result.checked.pages])}
+    known: set[Known] = set() if update and not baseline.exists() else read_baseline(baseline)
+    found = {key_of(finding) for finding in result.findings if finding.kind in result.failing}
+    mended = {key for key in known - found if key[0] in result.failing and (is_whole or key[1] in seen)}
+    if update:
+        known, mended = (known - mended) | found, set()
+        write_baseline(baseline, known)
+        click.echo(safe(f"{baseline} now holds {counted(len(known), 'finding')}."), err=True)
+    new = [finding for finding in result.findings if key_of(finding) not in known]
+    return result._replace(findings=new, known=len(result.findings) - len(new), mended=len(mended))
+
+
+def _json(result: _Result) -> Iterator[str]:
+    from msgspec.structs import asdict
+
+    from linkcbr.ui.formats import as_json
+
+    new = {(finding.kind.value, finding.page, finding.href) for finding in result.findings}
+    changes = {
+        "broken": [link for link in result.checked.broken if ("broken", link.page, link.href) in new],
+        "orphans": [name for name in result.checked.orphans if ("orphan", name, None) in new],
+        "findings": [finding for finding in result.findings if finding.kind not in ("broken", "orphan")],
+        "known": result.known,
+        "mended": result.mended,
+    }
+    yield as_json(asdict(result.checked) | changes)
+
+
+def _csv(result: _Result) -> Iterator[str]:
+    from linkcbr.ui.formats import as_csv, place_cells
+
+    rows = ((each.kind, each.page, each.href, each.why, *place_cells(each.source)) for each in result.findings)
+    yield as_csv(("kind", "page", "href", "why", "path", "line", "column"), rows)
+
+
+def _annotations(result: _Result) -> Iterator[str]:
+    from linkcbr.audit.kinds import TITLES
+    from linkcbr.ui.formats import annotation
+
+    for finding in result.findings:
+        title = {"broken": "Broken link", "orphan": "Orphan"}.get(finding.kind, TITLES[finding.kind])
+        message = ": ".join(filter(None, (finding.page, finding.href, finding.why)))
+        yield annotation("error" if finding.kind in result.failing else "warning", title, message, finding.source)
+
+
+def _text(result: _Result) -> Iterator[str]:
+    from linkcbr.audit.kinds import TITLES
+
+    checked, lines = result.checked, []
+    if checked.partial:
+        lines.append(safe(f"The crawl is partial: {checked.partial}"))
+    for kind, group in groupby(result.findings, lambda finding: finding.kind):
+        findings = list(group)
+        lines.append(bold(TITLES[kind] if findings[0].href is not None else f"{TITLES[kind]}: {findings[0].why}"))
+        for each in findings:
+            link = "" if each.href is None else f"  {safe(each.href)}  {dim(each.why)}"
+            lines.append(f"  {place(each.source, each.page)}{link}")
+    if checked.unchecked:
+        lines += [bold("Not checked"), *(f"  {safe(name)}" for name in checked.unchecked)]
+    broken, orphans = (sum(finding.kind == kind for finding in result.findings) for kind in ("broken", "orphan"))
+    totals = [counted(len(checked.pages), "page"), counted(broken, "broken link"), counted(orphans, "orphan")]
+    if others := len(result.findings) - broken - orphans:
+        totals.append(counted(others, "other finding"))
+    lines.append(", ".join(totals) + (f", besides {result.known:,} in the baseline." if result.known else "."))
+    if result.mended:
+        lines.append(f"{counted(result.mended, 'finding')} in the baseline can go; run with --update-baseline.")
+    yield "\n".join(lines)

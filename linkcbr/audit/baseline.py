@@ -1,0 +1,66 @@
+"""The findings that a site is known to have, so that `check` can fail on new ones alone.
+
+The file has a sorted line of JSON for each, and no line numbers: edits elsewhere leave it true, and git can merge it.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from linkcbr.audit.kinds import Finding
+from linkcbr.errors import LinkcbrError
+from linkcbr.store.atomic import replace_file
+from linkcbr.urls import composed
+
+FORMAT = 1
+_HEADER = "linkcbr-baseline"
+
+Known = tuple[str, str, str]  # the kind, the page, and the href if the finding is about a link
+
+
+def key_of(finding: Finding) -> Known:
+    """Names are composed, as macOS may spell one differently from the machine that runs the check."""
+    return finding.kind.value, composed(finding.page), composed(finding.href or "")
+
+
+def read_baseline(path: Path) -> set[Known]:
+    from w3lib.encoding import html_to_unicode
+
+    try:
+        text = html_to_unicode("text/plain; charset=utf-8", path.read_bytes())[1]
+    except OSError as error:
+        raise LinkcbrError(f"cannot be read ({error.strerror}); --update-baseline makes a baseline.", path) from None
+    lines = [
+        (number, line.strip())
+        for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    ]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if lines:
+        _check_header(path, lines[0][1])
+    known = set()
+    for number, line in lines[1:]:
+        try:
+            known.add(msgspec.json.decode(line, type=Known))
+        except msgspec.DecodeError:
+            remedy = 'write it like ["broken","page.html","href"], or delete it'
+            raise LinkcbrError(f"this line is not a finding; {remedy}.", path, number) from None
+    return known
+
+
+def write_baseline(path: Path, known: Iterable[Known]) -> None:
+    lines = [msgspec.json.encode(line) + b"\n" for line in ({_HEADER: FORMAT}, *sorted(known))]
+    try:
+        path.touch()  # with the usual permissions, as it is to be shared
+        replace_file(path, b"".join(lines))
+    except OSError as error:
+        raise LinkcbrError(f"cannot be written ({error.strerror}); check its folder and permissions.", path) from None
+
+
+def _check_header(path: Path, line: str) -> None:
+    try:
+        version = msgspec.json.decode(line, type=dict[str, int])[_HEADER]
+    except (msgspec.DecodeError, KeyError):
+        raise LinkcbrError("this is not a linkcbr baseline; name another file with --baseline.", path) from None
+    if version > FORMAT:
+        raise LinkcbrError("a later release wrote this baseline; upgrade linkcbr.", path)

@@ -1,0 +1,49 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from linkcbr.ui.options import filter_options, opened, reviewer_option, site_options
+from linkcbr.ui.terminal import counted, safe
+
+
+@click.command()
+@site_options
+@filter_options
+@click.option(
+    "-o", "--output", metavar="FILE", help="Outside the site, or - for standard output.  [default: a temporary file]"
+)
+@click.option("--format", "form", type=click.Choice(["html", "json"]), help="[default: html, unless FILE is .json]")
+@click.option("--open", "opens", is_flag=True, help="Open the report in a browser.")
+@reviewer_option
+def command(output: str | None, form: str | None, opens: bool, **options: Any) -> None:
+    """Write a report on the whole site, as one HTML file."""
+    import tempfile
+    import webbrowser
+
+    from linkcbr.ui.formats import as_json
+    from linkcbr.ui.report.destination import check_destination
+
+    path = None if output in (None, "-") else Path(str(output))
+    is_json = form == "json" or (form is None and path is not None and path.suffix.lower() == ".json")
+    with opened(**options) as assistant:
+        if path:
+            check_destination(path, assistant.location, assistant.settings.source)
+        audit = assistant.audit()
+    if is_json:
+        text = as_json(audit)
+    else:
+        from linkcbr.ui.report.render import render
+
+        text = render(audit)
+    if output == "-" or (output is None and is_json):
+        click.echo(text)
+        return
+    # The working folder is often the site itself, or what a generator publishes.
+    path = path or Path(tempfile.mkdtemp(prefix="linkcbr-"), "report.html")
+    path.write_bytes(f"{text}\n".encode(errors="replace"))
+    totals = (len(audit.pages), "page"), (len(audit.proposals), "proposal"), (len(audit.findings), "finding")
+    partial = " The crawl is partial." if audit.partial else ""
+    click.echo(safe(f"{', '.join(counted(*total) for total in totals)}.{partial} The report is in {path}"))
+    if opens:
+        webbrowser.open(path.absolute().as_uri())

@@ -1,0 +1,37 @@
+from typing import Any
+
+import click
+
+from linkcbr.ui.options import filter_options, opened, reviewer_option, site_options
+
+
+@click.command()
+@site_options
+@filter_options
+@click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=0, help="[default: any free one]")
+@click.option("--open/--no-open", "opens", default=None, help="Open a browser.  [default: when run in a terminal]")
+@reviewer_option
+def command(port: int, opens: bool | None, **options: Any) -> None:
+    """Work through the proposals in a browser.
+
+    Serves the report to this machine alone, live as files change, until Ctrl-C.
+    """
+    import os
+    import sys
+    import threading
+    import webbrowser
+
+    from linkcbr.ui.review.desk import Desk
+    from linkcbr.ui.review.server import ReviewServer
+
+    with opened(**options) as assistant:
+        desk = Desk(assistant)
+        desk.page()
+    server = ReviewServer(desk, port)
+    click.echo(server.url)
+    click.echo("Review the site at that address. Ctrl-C ends it.", err=True)
+    # Without a desktop, `webbrowser` would take over the terminal with a text browser.
+    has_desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if opens or (opens is None and sys.stdout.isatty() and has_desktop):
+        threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+    server.run()

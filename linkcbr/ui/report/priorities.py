@@ -1,0 +1,95 @@
+"""What the report opens with: the few things most worth doing, and how far to trust the proposals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from linkcbr.audit.kinds import Fault, Finding
+from linkcbr.audit.site_audit import Audit, PageFacts, Trust
+from linkcbr.ui.report.chapters import missing_part
+from linkcbr.ui.terminal import counted, percent
+
+SHOWN = 4
+ENOUGH_PROPOSED = 10  # for their share of hits to mean anything
+LIKELY = 0.8
+
+
+class Priority(NamedTuple):
+    action: str
+    detail: str
+    kind: Fault | None  # None for the proposals
+
+
+def priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> list[Priority]:
+    """What stops a reader comes first, then what hides a page, then what would help."""
+    return list(islice(_all_priorities(audit, facts), SHOWN))
+
+
+def trust_sentence(trust: Trust) -> str:
+    if trust.proposed < ENOUGH_PROPOSED:
+        return "This site has too few links in its sentences to test the proposals against, so read each one with care."
+    precision = trust.hits / trust.proposed
+    advice = (
+        "Expect most proposals to be good"
+        if precision >= 0.7
+        else "Expect to turn a fair share of the proposals down"
+        if precision >= 0.45
+        else "Treat the proposals as hints"
+    )
+    return (
+        f"{advice}: with a page's links hidden, {percent(precision)} of those proposed for it were ones that its "
+        f"authors had made, and {percent(trust.hits / trust.links)} of theirs were found again."
+    )
+
+
+def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Priority]:
+    by_kind: dict[Fault, list[Finding]] = defaultdict(list)
+    for finding in audit.findings:
+        by_kind[finding.kind].append(finding)
+
+    def title(name: str) -> str:
+        return f"“{facts[name].title}”" if name in facts and facts[name].title else name
+
+    def commonest(kind: Fault) -> Priority:
+        [(target, count)] = Counter(map(missing_part, by_kind[kind])).most_common(1)
+        total = len(by_kind[kind])
+        lead = "It leads" if total == 1 else "One leads" if count == 1 else f"{count:,} of them lead"
+        return Priority(_ACTIONS[kind].format(links=counted(total, "link")), f"{lead} to {title(target)}.", kind)
+
+    def needy(kind: Fault) -> Priority:
+        names = {finding.page for finding in by_kind[kind]}
+        offers = [proposal for each in audit.places if each.page in names for proposal in each.proposals]
+        if best := max(offers, key=lambda proposal: proposal.probability, default=None):
+            detail = f"{title(best.target)} could be linked from {title(best.page)}."
+        else:
+            detail = f"Start with {title(min(names))}."
+        return Priority(_ACTIONS[kind].format(pages=counted(len(names), "page")), detail, kind)
+
+    yield from (commonest(kind) for kind in (Fault.BROKEN, Fault.DRAFT) if by_kind[kind])
+    if by_kind[Fault.ORPHAN] and not audit.partial:
+        yield needy(Fault.ORPHAN)
+    if audit.proposals:
+        first, likely = audit.proposals[0], sum(proposal.probability >= LIKELY for proposal in audit.proposals)
+        words = f"“{first.phrase}” in {title(first.page)}" if first.phrase else title(first.page)
+        detail = f"The first would link {words} to {title(first.target)}."
+        if 1 < likely < len(audit.proposals):
+            detail = f"{likely:,} are at least {percent(LIKELY)} likely. {detail}"
+        yield Priority(f"Look through {counted(len(audit.proposals), 'proposed link')}", detail, None)
+    yield from (commonest(kind) for kind in (Fault.EXPIRED, Fault.REDIRECT) if by_kind[kind])
+    if vague := by_kind[Fault.VAGUE]:
+        detail = f"In {title(vague[0].page)}, {vague[0].why}."
+        yield Priority(f"Reword {counted(len(vague), 'vague link')}", detail, Fault.VAGUE)
+    if not audit.partial:
+        yield from (needy(kind) for kind in (Fault.UNREACHABLE, Fault.NAVIGATION_ONLY) if by_kind[kind])
+
+
+_ACTIONS = {
+    Fault.BROKEN: "Mend {links} that cannot be followed",
+    Fault.DRAFT: "Check {links} to unfinished pages",
+    Fault.EXPIRED: "Check {links} to expired pages",
+    Fault.REDIRECT: "Straighten {links} through redirects",
+    Fault.ORPHAN: "Link to {pages} that nothing leads to",
+    Fault.UNREACHABLE: "Connect {pages} to the rest of the site",
+    Fault.NAVIGATION_ONLY: "Mention {pages} that only menus and lists lead to",
+}

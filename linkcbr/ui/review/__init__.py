@@ -1,0 +1,1 @@
+"""The report, served live, with the means to decide on its proposals."""
