@@ -81,7 +81,7 @@ def held_out(
     names = sorted(truth)
     random.Random(0).shuffle(names)
     rankings: dict[str, Ranking] = defaultdict(dict)
-    qualities = []
+    qualities: list[Quality] = []
     for fold in range(min(FOLDS, len(names))):
         if len(qualities) >= ENOUGH_PAGES:
             break

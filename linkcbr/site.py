@@ -37,6 +37,7 @@ class Site:
 
     `files` are the paths of what is not a page. `redirects` maps old paths or page names to hrefs from
     the site's root. `partial` says why a crawl stopped early, and `unchecked` holds what it failed to load.
+    `served_at` is where a preview was read, if that is not the site's address.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class Site:
         *,
         files: Collection[str] = (),
         base_url: str | None = None,
+        served_at: str | None = None,
         redirects: Mapping[str, str] | None = None,
         unchecked: Collection[str] = (),
         partial: str | None = None,
@@ -57,7 +59,7 @@ class Site:
         self.unchecked = frozenset(unchecked)
         self.partial = partial
         self.warnings = list(warnings)
-        self._prefix = urls.without_scheme(self.base_url)
+        self._prefixes = [urls.without_scheme(address) for address in (self.base_url, served_at) if address]
         self._found: dict[tuple[str, str], Destination] = {}
 
     def resolve(self, page: Page, href: str) -> Destination:
@@ -96,7 +98,9 @@ class Site:
     @cached_property
     def home(self) -> Page | None:
         reach, name = self._paths.get("", (Reach.MISSING, ""))
-        return self.pages[name] if reach is Reach.PAGE else None
+        if reach is Reach.FILE and name in self._onward:  # a server that sends / to /en/
+            name = self._onward[name].target
+        return self.pages.get(name)
 
     def _find_beside(self, neighbour: str, path: str) -> Destination:
         key = (neighbour[: neighbour.rfind("/") + 1], path)
@@ -110,9 +114,10 @@ class Site:
         if url is None or not url.startswith(("http://", "https://")):
             return Destination(Reach.OTHER, href)
         bare = urls.without_scheme(url).partition("?")[0]
-        if not (bare + "/").startswith(self._prefix):
+        prefix = next((prefix for prefix in self._prefixes if (bare + "/").startswith(prefix)), None)
+        if prefix is None:
             return Destination(Reach.OTHER if url.startswith(urls.UNKNOWN_ORIGIN) else Reach.OUTSIDE, url)
-        path = urls.unescape(bare[len(self._prefix) :])
+        path = urls.unescape(bare[len(prefix) :])
         unknown = Reach.UNCHECKED if path in self.unchecked else Reach.MISSING
         return Destination(*self._paths.get(path, (unknown, path)))
 

@@ -1,6 +1,6 @@
 """Broken links and orphans."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -32,11 +32,12 @@ class Check(Struct, frozen=True):
     partial: str | None = None  # why a crawl stopped early; an orphan may then be none
 
 
-def check(site: Site, locate: Locate) -> Check:
+def check(site: Site, locate: Locate, pages: Iterable[Page] | None = None) -> Check:
+    """With `pages`, only their links are followed, so the orphans mean nothing."""
     ids = cache(lambda name: frozenset(map(urls.composed, site.pages[name].ids)))
     broken: list[Broken] = []
     linked, unchecked = set(), set()
-    for page in site.pages.values():
+    for page in site.pages.values() if pages is None else pages:
         faults = {}
         for href in page.hrefs:
             found = site.resolve(page, href)

@@ -1,7 +1,7 @@
 """What a PATH means: a folder of HTML, a Markdown project, one page of either, or a URL."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from linkcbr import urls
@@ -21,6 +21,7 @@ class Location:
     origin: Path | str  # the folder that pages are named from, or the URL
     page: str | None = None  # the one page that was asked about
     project: Layout | None = None  # for Markdown
+    url: str | None = field(default=None, repr=False)  # as it was given, perhaps with a password
 
     @property
     def folder(self) -> Path:
@@ -31,13 +32,15 @@ class Location:
         if isinstance(self.origin, str):
             from linkcbr.read.crawl import CrawlReader
 
-            return CrawlReader(self.origin, settings, cache, progress)
+            return CrawlReader(self.url or self.origin, settings, cache, progress)
         return FolderReader(self.project or HtmlFolder(self.origin, settings.content), settings, cache, progress)
 
 
 def find_location(given: Path | str) -> Location:
     if isinstance(given, str) and urls.is_url(given):
-        return Location(given)
+        from linkcbr.read.crawl.scope import parse_start
+
+        return Location(parse_start(given)[0], url=given)
     path = Path(os.path.abspath(given))  # noqa: PTH100 - `resolve` would follow a symlinked page out of its site
     try:
         if not path.exists():

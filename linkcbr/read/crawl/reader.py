@@ -76,6 +76,7 @@ class CrawlReader:
             survey.pages,
             files=survey.files,
             base_url=self._base_url,
+            served_at=self.root,
             redirects=survey.redirects,
             unchecked=survey.unchecked,
             partial=survey.partial,
