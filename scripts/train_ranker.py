@@ -30,11 +30,11 @@ from linkcbr.store.cache import Cache
 
 DRAFT_SHARE, ORPHAN_SHARE, GAP_SHARE = 0.3, 0.1, 0.2
 UNLINKED_WEIGHT = 0.2  # a page that never had a link says little about what its author would link
-WORDS_PER_ROUND = 200_000
+WORDS_PER_ROUND = 300_000
 # The share of the remaining links that each round keeps, and how many pages: young and tiny sites are learnt too.
 ROUNDS = [(1.0, None)] * 4 + [(0.5, None), (0.1, None), (1.0, 30), (0.3, 15), (1.0, 8), (0.0, 8), (0.0, 5), (0.0, 40)]
 HIDDEN_UNITS = (64, 32)
-EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY = 6, 0.004, 1024, 0.05
+EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 7, 0.004, 1024, 0.05, 0.45
 
 
 @dataclass
@@ -142,10 +142,11 @@ def train(parts: Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
     ]
     layers[-1][-1] = -4
     speeds, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    noise = rng.normal(0, NOISE, (2 * BATCH_SIZE, inputs.shape[1])).astype(np.float32)
     steps = EPOCHS * len(labels) // BATCH_SIZE
     for step in range(1, steps + 1):
         at = rng.integers(len(labels), size=BATCH_SIZE)
-        seen = [inputs[at]]
+        seen = [inputs[at] + noise[rng.integers(BATCH_SIZE) :][:BATCH_SIZE]]
         for layer in layers[:-1]:
             seen.append(np.maximum(seen[-1] @ layer[:-1] + layer[-1], 0))
         error = (

@@ -7,7 +7,7 @@ import numpy as np
 from linkcbr.arrays import Array, Sparse, distinct, largest_by, look_up, rank_within
 from linkcbr.propose.labels import Origin
 from linkcbr.propose.mentions import Features, Mentions
-from linkcbr.propose.names import Names
+from linkcbr.propose.names import MAX_WORDS, Names
 from linkcbr.propose.pairs import Pairs, Topics
 from linkcbr.propose.precedents import Precedents
 from linkcbr.text.corpus import Corpus
@@ -19,9 +19,10 @@ WORDS_PER_PHRASE = 15
 # Roughly how many links each kind of label is worth, for a first sifting.
 _LABEL_WORTH = {
     Origin.TITLE: 1.0, Origin.TITLE_PART: 0.15, Origin.HEADING: 0.3, Origin.HEADING_PART: 0.03, Origin.TERM: 0.3,
-    Origin.ID: 0.3, Origin.FILE: 0.3, Origin.EMPHASIS: 0.03, Origin.OWN_LINK: 0.3,
+    Origin.ID: 0.3, Origin.FILE: 0.3, Origin.EMPHASIS: 0.03, Origin.LEAD: 0.1, Origin.SYNOPSIS: 0.2,
+    Origin.KEYWORD: 0.1, Origin.OWN_LINK: 0.3,
 }  # fmt: skip
-_WORTH = np.array([sum(w for o, w in _LABEL_WORTH.items() if bits >> o & 1) for bits in range(1 << Origin.LINK)])
+_WORTH = sum(worth * (np.arange(1 << Origin.LINK) >> origin & 1) for origin, worth in _LABEL_WORTH.items())
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ def find_candidates(
     kept = np.flatnonzero((worth > 0) & is_open[row, target])
     room = MIN_PHRASES + corpus.prose_sizes[rows] // WORDS_PER_PHRASE
     kept = kept[rank_within(row[kept], promise[kept]) < room[row[kept]]]
+    # Where a page's whole title stands, a part of it is no way to link that page, unless authors have done so.
+    span = (row * is_open.shape[1] + target)[kept], mentions.first[best[which[kept]]], mentions.last[best[which[kept]]]
+    is_title = names.origins[sense[kept]] & 1 << Origin.TITLE != 0
+    kept = kept[(links[kept] > 0) | ~_is_within_longer(*span, is_title)]
     which, sense, row, target, page = which[kept], sense[kept], row[kept], target[kept], page[kept]
 
     width = is_open.shape[1]
@@ -76,12 +81,15 @@ def find_candidates(
     pair_features = pairs.features(keys // width, keys % width)
     cosine = pair_features["cosine"][pair]
     features = {
-        **mentions.features(mention),
+        **mentions.features(mention, as_drafts),
         **precedents.name_features(page, mentions, mention),
         **precedents.sense_features(page, sense, mentions, mention),
         **_topic_features(corpus, mentions, mention, target, topics),
         "share of name's worth": worth[kept] / total_worth[which],
         "cosine behind rival": largest_by(which, cosine, len(best))[which] - cosine,
+        "within longer phrase": _is_within_longer(
+            pair, mentions.first[mention], mentions.last[mention], np.ones(len(pair), bool)
+        ),
         "phrase promise": np.log(promise[kept]),
     }
     first, last = mentions.wide_first[mention], mentions.wide_last[mention]
@@ -89,6 +97,16 @@ def find_candidates(
     return Candidates(
         rows[keys // width], keys % width, pair_features, pair, mention, sense, first, last, features, near
     )
+
+
+def _is_within_longer(pair: Array, first: Array, last: Array, counts: Array) -> Array:
+    """Whether another phrase for the same pair, of those that `counts` marks, has all of these words and more."""
+    offset = pair * (last.max(initial=0) + 1)
+    order = np.argsort((offset + first) * 2 * MAX_WORDS - (last - first))
+    end = (offset + last)[order]
+    is_within = np.zeros(len(pair), bool)
+    is_within[order[1:]] = np.maximum.accumulate(end * counts[order])[:-1] >= end[1:]
+    return is_within
 
 
 def _topic_features(corpus: Corpus, mentions: Mentions, mention: Array, target: Array, topics: Topics) -> Features:

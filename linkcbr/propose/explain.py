@@ -56,7 +56,7 @@ def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
         round(float(values @ weights), 4),
         [
             Symptom(
-                proposer.reasons.word_for(terms[at]).rstrip(":"),
+                knowledge.vocabulary.word_for(terms[at]).rstrip(":"),
                 round(float(values[at]), 4),
                 round(weights[at].item(), 4),
             )
@@ -72,7 +72,7 @@ def case(proposer: Proposer, name: str) -> Case:
     number = knowledge.graph.number_of(name)
     page, symptoms = knowledge.pages[number], _symptoms(proposer, number)
     attributes = knowledge.attributes(page)
-    words = map(proposer.reasons.word_for, symptoms.columns.tolist())
+    words = map(knowledge.vocabulary.word_for, symptoms.columns.tolist())
     weighted = sorted(zip(words, symptoms.values.tolist(), strict=True), key=lambda pair: (-pair[1], pair[0]))
     links = [knowledge.graph.names[target] for target in knowledge.graph.prose.row(number)[0].tolist()]
     proposals = {p.target: p.probability for p in proposer.propose({name}, MIN_COUNTED, as_drafts=True)}

@@ -79,10 +79,9 @@ class LinkGraph:
         for link in page.links:
             found, text = site.resolve(page, link.href), page.words(link)
             kind = page.blocks[link.block].kind if link.block >= 0 else Kind.ITEM
-            if kind is Kind.PROSE and not (text.startswith(_PARTS_OF_BOOKS) and _NUMBERED.match(text)):
-                role = Role.PROSE
-            else:
-                role = Role.NAVIGATION if kind is Kind.TEMPLATE else Role.LISTED
+            role = Role.PROSE if kind is Kind.PROSE else Role.NAVIGATION if kind is Kind.TEMPLATE else Role.LISTED
+            if text.startswith(_PARTS_OF_BOOKS) and _NUMBERED.match(text):
+                role, text = max(role, Role.LISTED), ""
             if found.reach is Reach.PAGE:
                 target = self.numbers.get(found.target, NOWHERE)
             elif found.reach is Reach.OUTSIDE and role is not Role.NAVIGATION:

@@ -57,7 +57,6 @@ class Knowledge:
         corpora = [Corpus(part, vocabulary) for part in batches(self.pages)]
         numbers = np.split(np.arange(len(self.pages)), np.cumsum([len(corpus.pages) for corpus in corpora])[:-1])
         learnt = [Batch(c, n, graph.edges[n[0] : n[-1] + 1], graph) for c, n in zip(corpora, numbers, strict=True)]
-        entries = Entries(self.pages, graph, vocabulary)
         self._stop_terms = stop_terms(self.template.site_name, settings.cases, vocabulary)
         vocabulary.number_terms([name for page in self.pages for name in self.attributes(page)])
         vocabulary.is_closed = True
@@ -72,6 +71,7 @@ class Knowledge:
         counts = list(in_threads(lambda corpus: term_counts(corpus, len(vocabulary.terms)), corpora))
         self.topics = Topics(corpora, counts)
         self.targets = Targets(self.pages, corpora, graph)
+        entries = Entries(self.pages, graph, self.topics.keywords(), vocabulary)
         self.names = Names(entries, graph, self.topics.spread, np.concatenate([b.links_in_code() for b in learnt]))
         self.cues = Cues(learnt, vocabulary)
         mentions = list(in_threads(lambda batch: Mentions(batch, self.names, self.cues), learnt))

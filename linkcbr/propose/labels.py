@@ -1,18 +1,21 @@
 """What a page and its sections are called: by title, heading, defined term, id and file name."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum
 
 from linkcbr.model import Kind, Page, Style
 
 MAX_LABEL_CHARACTERS = 200
+MAX_SPAN_CHARACTERS = 50
 WHOLE_PAGE = -1
 
 _NUMBERING = re.compile(r"^(?:[^\W\d]{4,12}\s)?(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.):]\s+|^\d+(?:\.\d+)+\s+(?=[A-Z])")
 _SUBTITLE = re.compile(r":\s|\s[-–—|]\s|\s?[(（]|：")
 _WORDY_ID = re.compile(r"[A-Za-z_][\w.:-]*[A-Za-z]\d{0,3}(?:_v\d)?")
 _GENERATED_ID = re.compile(r"id[mp]?\d|_|fn|ftn|footnote|index-|s-|R-", re.ASCII)
+_IDENTIFIER = re.compile(r"\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z0-9]+[A-Z]\w+")
 _FILE_NAME = re.compile(r"([^/]*?)(?:/|/index\.\w+|\.\w+)?$")
 
 
@@ -27,10 +30,13 @@ class Origin(IntEnum):
     ID = 5
     FILE = 6
     EMPHASIS = 7
-    OWN_LINK = 8  # from the page to one of its own sections
-    LINK = 9  # from here on, the text of another page's link
-    LINK_PART = 10
-    LISTED = 11
+    LEAD = 8  # code that opens a paragraph, item or cell, as in a table of functions
+    SYNOPSIS = 9  # an identifier in the code that opens a section
+    KEYWORD = 10
+    OWN_LINK = 11  # from the page to one of its own sections
+    LINK = 12  # from here on, the text of another page's link
+    LINK_PART = 13
+    LISTED = 14
 
 
 def labels(page: Page) -> Iterator[tuple[str, Origin, int]]:
@@ -52,6 +58,9 @@ def labels(page: Page) -> Iterator[tuple[str, Origin, int]]:
         elif block.kind is Kind.TERM:
             named.add(index)
             yield page.words(block).partition("(")[0], Origin.TERM, index
+        elif block.kind is Kind.CODE and (index == 0 or page.blocks[index - 1].kind is not Kind.PROSE):
+            for name in dict.fromkeys(_IDENTIFIER.findall(page.text, block.start, min(block.end, block.start + 2000))):
+                yield name, Origin.SYNOPSIS, index
     for anchor in page.anchors:
         name = anchor.id
         is_slug = anchor.block in named and page.blocks[anchor.block].kind is Kind.HEADING and "." not in name
@@ -59,9 +68,14 @@ def labels(page: Page) -> Iterator[tuple[str, Origin, int]]:
             parts = name.split(".") if "." in name else name.split("-")
             for ending in {name, parts[-1], " ".join(parts[-2:])}:
                 yield ending, Origin.ID, anchor.block
+    starts = [block.start for block in page.blocks]
     for span in page.spans:
-        if span.style is Style.EMPHASIS and span.end - span.start < 50:
-            yield page.text[span.start : span.end], Origin.EMPHASIS, WHOLE_PAGE
+        if span.style is not Style.KEY and span.end - span.start < MAX_SPAN_CHARACTERS:
+            index = bisect_right(starts, span.start) - 1
+            if span.style is Style.EMPHASIS:
+                yield page.text[span.start : span.end], Origin.EMPHASIS, index
+            elif span.start - starts[index] < 20 and not page.text[starts[index] : span.start].strip():
+                yield page.text[span.start : span.end].partition("(")[0], Origin.LEAD, index
 
 
 def title_block(page: Page) -> int:

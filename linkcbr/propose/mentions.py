@@ -7,7 +7,7 @@ from linkcbr.model import Kind
 from linkcbr.propose.batch import Batch
 from linkcbr.propose.cues import Cues
 from linkcbr.propose.names import Names, spelling
-from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, QUOTE, SPACE, UPPER
+from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, QUOTE, SPACE, UPPER, Tokens
 
 Features = dict[str, Array]
 
@@ -57,6 +57,9 @@ class Mentions:
         self.in_code = corpus.code[self.first] >= 0
         self.spelt = spelling(tokens, self.first, self.last)
 
+        self.setting = setting(tokens, self.first, self.last)
+        self.link = np.where(corpus.link[self.first] == corpus.link[self.last - 1], corpus.link[self.first], -1)
+
         self.starts = run_starts(keys[order])  # of the groups: the mentions of one name on one page
         self.sizes = np.diff(self.starts, append=len(order))
         self.group = np.repeat(np.arange(len(self.starts)), self.sizes)
@@ -81,7 +84,7 @@ class Mentions:
         best = largest_by(which, overlap, len(keys)).astype(np.float32)
         return Sparse(keys // width, keys % width, best, (len(self.starts), width))
 
-    def features(self, chosen: Array) -> Features:
+    def features(self, chosen: Array, as_drafts: bool) -> Features:
         corpus, tokens = self._batch.corpus, self._batch.corpus.tokens
         first, last, group = self.first[chosen], self.last[chosen], self.group[chosen]
         starts_sentence = tokens.starts_sentence()
@@ -96,6 +99,9 @@ class Mentions:
         def share(marked: Array) -> Array:
             return np.bincount(self.group, marked, len(self.sizes))[group] / self.sizes[group]
 
+        has_links, block = not as_drafts, corpus.block[first]
+        linked_words = corpus.link_first[corpus.link_last > corpus.link_first]
+        in_block = np.bincount(corpus.block[linked_words], minlength=len(corpus.block_sizes) + 1)
         is_pointing = self._cues.is_pointing[tokens.term]
         page, page_start = self.page[chosen], self._page_start
         return {
@@ -133,6 +139,17 @@ class Mentions:
             "pointer inside": count(is_pointing, first, last) > 0,
             "pointer after": count(is_pointing, last, last + 1) > 0,
             "pointers near": count(is_pointing, first - 8, last + 5).clip(max=3),
+            "linked here": (share(self.link >= 0) > 0) & has_links,
+            "links in block": np.log1p(in_block[block]) * has_links,
+            "links near block": np.log1p(in_block[block - 1] + in_block[block + 1]) * has_links,
+            "code in block": np.log1p(np.bincount(corpus.block[corpus.code >= 0], minlength=len(in_block))[block]),
+            "words left in block": np.log1p(np.cumsum(corpus.block_sizes)[block] - last),
             "block size": np.log(corpus.block_sizes[corpus.block[first]]),
             "depth in page": (first - page_start[page]) / np.diff(page_start)[page],
         }
+
+
+def setting(tokens: Tokens, first: Array, last: Array) -> Array:
+    """A hash of each range of words with the word on each side, by which a stock sentence is known again."""
+    sums = np.append(0, np.cumsum((tokens.term.astype(np.int64) + 1) * 0x2545F4914F6CDD1D >> 7))
+    return sums[np.minimum(last + 1, len(tokens))] - sums[np.maximum(first - 1, 0)]

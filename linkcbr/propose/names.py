@@ -7,9 +7,9 @@ import numpy as np
 from linkcbr.arrays import Array, Sparse, largest_by, ranges
 from linkcbr.model import Page
 from linkcbr.propose.graph import NOWHERE, LinkGraph, Role
-from linkcbr.propose.labels import MAX_LABEL_CHARACTERS, Origin, labels
+from linkcbr.propose.labels import MAX_LABEL_CHARACTERS, WHOLE_PAGE, Origin, labels
 from linkcbr.propose.trie import Trie
-from linkcbr.text.tokens import MARK, NUMBER, UPPER, Tokens, Vocabulary, tokenize
+from linkcbr.text.tokens import FULL_STOP, MARK, NUMBER, SPACE, UNKNOWN_TERM, UPPER, Tokens, Vocabulary, tokenize
 
 MAX_WORDS = 20
 MAX_PART_WORDS = 6
@@ -23,11 +23,13 @@ _HAS_PARTS = (Origin.TITLE, Origin.HEADING, Origin.LINK)
 class Entries:
     """Each occurrence of a name as a label or a link's text. The arrays have an entry for each."""
 
-    def __init__(self, pages: Sequence[Page], graph: LinkGraph, vocabulary: Vocabulary) -> None:
+    def __init__(self, pages: Sequence[Page], graph: LinkGraph, keywords: Sparse, vocabulary: Vocabulary) -> None:
         rows: list[tuple[str, int, int, int, int]] = []
         self.fragments: list[str] = []
         for number, page in enumerate(pages):
             rows += [(text, origin, number, number, block) for text, origin, block in labels(page)]
+        for number, term in zip(keywords.rows.tolist(), keywords.columns.tolist(), strict=True):
+            rows.append((vocabulary.word_for(term), Origin.KEYWORD, number, number, WHOLE_PAGE))
         edges = [(number, edge) for number, found in enumerate(graph.edges) for edge in found]
         for number, edge in (*edges, *graph.accepted):
             if edge.target != NOWHERE and edge.role is not Role.NAVIGATION:
@@ -56,7 +58,9 @@ class Names:
     def __init__(self, entries: Entries, graph: LinkGraph, spread: Array, in_code: Array) -> None:
         tokens, (pages, targets) = entries.tokens, graph.shape
         is_vague = ~np.isin(entries.origin, (Origin.TITLE, Origin.LINK)) & (entries.last - entries.first == 1)
-        entries.keep(~(is_vague & (spread[tokens.term[entries.first]] > COMMON_SHARE + 10 / pages)))
+        unknown = np.append(0, np.cumsum(tokens.term == UNKNOWN_TERM))  # words that no page has
+        is_vague &= spread[tokens.term[entries.first]] > COMMON_SHARE + 10 / pages
+        entries.keep(~is_vague & (unknown[entries.last] == unknown[entries.first]))
         self.trie = Trie(tokens.term, entries.first, entries.last, len(spread))
         size, name = self.trie.size, self.trie.numbers
 
@@ -121,7 +125,9 @@ def spelling(tokens: Tokens, first: Array, last: Array) -> Array:
 
 def _with_parts(tokens: Tokens, bounds: Array, has_parts: Array) -> tuple[Array, Array, Array, Array]:
     """Each whole name, then each part of one: which name it is from, its range of words, and whether it is a part."""
+    is_glued = tokens.gap & (FULL_STOP | SPACE) == FULL_STOP  # "go.dev" and "1.22" are names, and their halves are not
     is_telling = (~tokens.is_function | (tokens.shape == UPPER)) & (tokens.shape != NUMBER)
+    is_telling[:-1] |= (tokens.shape[:-1] == NUMBER) & (tokens.shape[1:] == NUMBER) & is_glued[1:-1]
     told = np.append(0, np.cumsum(is_telling))
     lengths = np.diff(bounds)
     whole = np.flatnonzero((told[bounds[1:]] > told[bounds[:-1]]) & (lengths <= MAX_WORDS))
@@ -133,6 +139,7 @@ def _with_parts(tokens: Tokens, bounds: Array, has_parts: Array) -> tuple[Array,
     which = tokens.owner[first]
     least = np.where(tokens.is_unspaced[first], 2, 1)
     is_part = ~tokens.is_function[last - 1] & (last - first < lengths[which]) & (last - first >= least)
+    is_part &= ~is_glued[last] & ~(is_glued[first] & (tokens.shape[first] == NUMBER))
     return (
         np.append(whole, which[is_part]),
         np.append(bounds[:-1][whole], first[is_part]),

@@ -15,6 +15,7 @@ TERMS_PER_PAGE = 120
 PAGES_PER_TERM = 150  # keeps the cost of comparing pages from growing with the square of their number
 NEIGHBOURS = 20
 SEE_ALSO = 20
+KEYWORDS = 6
 TITLE_COUNT = 3
 HEADING_COUNT = 2
 
@@ -53,6 +54,10 @@ class Topics:
     def vectors_of(self, counts: Sparse) -> Sparse:
         weighted = counts.with_values((1 + np.log(counts.values)) * self.rarity[counts.columns])
         return weighted.normalised().top(TERMS_PER_PAGE)
+
+    def keywords(self) -> Sparse:
+        """For each page, the few terms that are most its own and that other pages use too."""
+        return self.vectors.where(self.spread[self.vectors.columns] * self.vectors.shape[0] > 1.5).top(KEYWORDS)
 
     def weights_in(self, targets: Array, terms: Array) -> tuple[Array, Array]:
         """The weight of each of a row of `terms` in the text of the row's target, and in its title."""
@@ -106,7 +111,7 @@ class Pairs:
     ) -> None:  # fmt: skip
         self._batch, self._rows, self._targets, self._graph = batch, rows, targets, graph
         self.numbers = numbers = batch.numbers[rows]
-        pages, width = graph.shape
+        pages = graph.page_count
         own = (np.arange(len(rows)), numbers)
         counts = counts.take(rows)
         cosine = topics.vectors_of(counts).times(topics.by_term)

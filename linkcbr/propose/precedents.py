@@ -6,7 +6,7 @@ import numpy as np
 
 from linkcbr.arrays import Array, Sparse, look_up
 from linkcbr.propose.batch import Batch
-from linkcbr.propose.graph import LinkGraph
+from linkcbr.propose.graph import NOWHERE, LinkGraph
 from linkcbr.propose.labels import Origin
 from linkcbr.propose.mentions import Features, Mentions
 from linkcbr.propose.names import Names
@@ -24,6 +24,8 @@ class Precedents:
             for batch, m in found
         ]
         self._spelt = Sparse.stacked(spelt, names.spelling_slots)
+        self._settings = Sparse.stacked([self._in_settings(*each, False) for each in found], names.spelling_slots)
+        self._linked_settings = Sparse.stacked([self._in_settings(*each, True) for each in found], names.spelling_slots)
         self._most_mentions = np.zeros(names.trie.size, np.float32)
         np.maximum.at(self._most_mentions, self.mentioned.columns, self.mentioned.values)
         is_page = names.target < pages
@@ -42,6 +44,12 @@ class Precedents:
     def _counts(self, batch: Batch, mentions: Mentions) -> Sparse:
         at, shape = mentions.starts, (len(batch.numbers), self._names.trie.size)
         return Sparse(mentions.page[at].astype(np.int64), mentions.name[at], mentions.sizes.astype(np.float32), shape)
+
+    def _in_settings(self, batch: Batch, mentions: Mentions, only_linked: bool) -> Sparse:
+        at = np.flatnonzero(mentions.link >= 0) if only_linked else slice(None)
+        target = batch.link_target[mentions.link[at]] if only_linked else NOWHERE
+        slots = self._names.slot(mentions.setting[at], mentions.in_code[at], target)
+        return Sparse.marking(mentions.page[at], slots, (len(batch.numbers), self._names.spelling_slots))
 
     def evidence(self, page: Array, sense: Array) -> tuple[Array, Array, Array]:
         """How many other pages link the name there: as it is, within longer link text, and in lists."""
@@ -73,6 +81,9 @@ class Precedents:
         together = self._together.others(page, sense)
         spelt_links = names.spelt_links.others(page, names.slot(spelt, in_code, target))
         spelt_spread = self._spelt.others(page, names.slot(spelt, in_code))
+        setting = mentions.setting[chosen]
+        setting_links = self._linked_settings.others(page, names.slot(setting, in_code, target))
+        setting_spread = self._settings.others(page, names.slot(setting, in_code))
         inbound = self._graph.prose.others(page, target)
         is_spelt_so = look_up(names.label_spellings, np.ones(len(names.label_spellings), bool), spelt + sense)
         return {
@@ -91,6 +102,9 @@ class Precedents:
             "spelt links": np.log1p(spelt_links),
             "spelt spread": np.log1p(spelt_spread),
             "spelt rate": _rate(spelt_links, spelt_spread),
+            "setting links": np.log1p(setting_links),
+            "setting spread": np.log1p(setting_spread),
+            "setting rate": setting_links / (np.maximum(setting_spread, setting_links) + 0.5),
             "target's label rate": _rate(
                 self._label_linked.others(page, target), self._label_mentioned.others(page, target)
             ),

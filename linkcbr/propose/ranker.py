@@ -17,7 +17,6 @@ from linkcbr.propose.examples import Labels
 from linkcbr.propose.network import Network, logistic
 
 WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "ranker.npz"
-PULL = 60.0
 NO_PHRASE = -1
 
 
@@ -38,19 +37,23 @@ class Ranker:
         return Scores(chances, logistic(self.pairs.log_odds(pair_inputs(candidates, inputs, chances))))
 
     def fitted(self, examples: Sequence[tuple[Candidates, Labels]]) -> "Ranker":
-        """To a site's own links. The second step was trained on the first one's shipped weights, and stays so."""
-        inputs, labels = [], []
-        for candidates, truth in examples:
-            seen = phrase_inputs(candidates)
-            chances = logistic(self.phrases.log_odds(seen))
-            inputs.append(pair_inputs(candidates, seen, chances)[:, truth.is_known])
-            labels.append(truth.pair[truth.is_known])
-        if not labels:
+        """To a site's own links."""
+        if not examples:
             return self
-        return Ranker(self.phrases, self.pairs.fitted(np.hstack(inputs), np.concatenate(labels), PULL))
+        seen = [phrase_inputs(candidates) for candidates, _ in examples]
+        is_known = np.concatenate([truth.is_known[candidates.pair] for candidates, truth in examples])
+        labels = np.concatenate([truth.phrase for _, truth in examples])
+        phrases = self.phrases.fitted(np.hstack(seen)[:, is_known], labels[is_known])
+
+        seen = [
+            pair_inputs(c, each, logistic(phrases.log_odds(each))) for (c, _), each in zip(examples, seen, strict=True)
+        ]
+        is_known = np.concatenate([truth.is_known for _, truth in examples])
+        labels = np.concatenate([truth.pair for _, truth in examples])
+        return Ranker(phrases, self.pairs.fitted(np.hstack(seen)[:, is_known], labels[is_known]))
 
     def save(self, path: Path) -> None:
-        arrays = {}
+        arrays: dict[str, Array] = {}
         for name, network in (("phrases", self.phrases), ("pairs", self.pairs)):
             arrays |= {
                 f"{name} {n}": layer.astype(np.float32) for n, layer in enumerate([*network.hidden, network.output])

@@ -1,10 +1,7 @@
 """Why a link is proposed, in precedents that a person can check."""
 
-from functools import cache, cached_property
+from functools import cache
 
-import numpy as np
-
-from linkcbr.arrays import Array
 from linkcbr.propose.knowledge import Knowledge
 from linkcbr.propose.labels import Origin
 
@@ -22,6 +19,9 @@ _BY_LABELS = {
     Origin.OWN_LINK: "that page links this phrase to one of its sections",
     Origin.TITLE_PART: "the phrase is part of that page's title",
     Origin.HEADING_PART: "the phrase is part of a heading there",
+    Origin.LEAD: "that page has an entry for this term",
+    Origin.SYNOPSIS: "that page's code introduces this name",
+    Origin.KEYWORD: "this is one of that page's keywords",
     Origin.EMPHASIS: "that page emphasises this term",
 }
 
@@ -61,11 +61,6 @@ class Reasons:
         others = dict.fromkeys(other for origin in _BY_LINKS for other in uses.get(origin, ()) if other != page)
         return [self._knowledge.graph.names[other] for other in others]
 
-    def word_for(self, term: int) -> str:
-        """The shortest word on the site that has this stem."""
-        word = self._shortest_words[term]
-        return self._knowledge.vocabulary.spellings[word].lower() if word >= 0 else self._term_names[term]
-
     def _of_phrase(self, page: int, sense: int) -> list[str]:
         uses, reasons = self._uses(sense), []
         for origin, (one, many) in _BY_LINKS.items():
@@ -87,17 +82,4 @@ class Reasons:
             return []
         ours, theirs = self._terms(page), self._terms(target)
         shared = sorted(ours.keys() & theirs.keys(), key=lambda term: (-ours[term] * theirs[term], term))
-        return [self.word_for(term) for term in shared[:3]]
-
-    @cached_property
-    def _shortest_words(self) -> Array:
-        vocabulary = self._knowledge.vocabulary
-        lengths = np.fromiter(map(len, vocabulary.spellings), np.int64)
-        shortest_last = np.argsort(-lengths, kind="stable")
-        words = np.full(len(vocabulary.terms), -1)
-        words[vocabulary.term_of[shortest_last]] = shortest_last
-        return words
-
-    @cached_property
-    def _term_names(self) -> list[str]:
-        return list(self._knowledge.vocabulary.terms)
+        return [self._knowledge.vocabulary.word_for(term) for term in shared[:3]]

@@ -9,7 +9,7 @@ from linkcbr.propose.labels import WHOLE_PAGE, Origin, title_block
 
 _VOTES = {
     Origin.TITLE: 1.5, Origin.TITLE_PART: 0.3, Origin.HEADING: 0.8, Origin.HEADING_PART: 0.02, Origin.TERM: 0.7,
-    Origin.ID: 0.6, Origin.FILE: 0.4, Origin.EMPHASIS: 0.01, Origin.OWN_LINK: 0.5, Origin.LINK: 1.0,
+    Origin.ID: 0.6, Origin.FILE: 0.4, Origin.EMPHASIS: 0.01, Origin.LEAD: 0.05, Origin.SYNOPSIS: 0.1, Origin.KEYWORD: 0.04, Origin.OWN_LINK: 0.5, Origin.LINK: 1.0,
     Origin.LINK_PART: 0.15, Origin.LISTED: 0.5,
 }  # fmt: skip
 

@@ -160,6 +160,10 @@ class _Walk:
         self.end_block()
         self.kind = kind
 
+    def marks_after_links(self, text: str) -> int:
+        ends = (link.end - self.start for link in self.links[-MIN_PROSE_WORDS - 1 :] if link.end > self.start)
+        return sum(text[end : end + 1] in (",", ")", "]", ";", ".") for end in ends) + ("(" in text)
+
     def end_block(self) -> None:
         text, self.text = self.text.replace(BLOCK_END, " "), ""
         if not text or text.isspace():
@@ -167,7 +171,9 @@ class _Walk:
         kind = self.kind
         if kind is None:
             own = 0 if self.open_links else count_words(text) - self.linked
-            is_sentence = own >= MIN_PROSE_WORDS or (own > 1 and text.rstrip()[-1] in SENTENCE_ENDS)
+            if 0 <= own < MIN_PROSE_WORDS and self.linked:  # the commas and brackets between links stand for words
+                own += self.marks_after_links(text)
+            is_sentence = own >= MIN_PROSE_WORDS or (own > 2 and text.rstrip()[-1] in SENTENCE_ENDS)
             kind = Kind.PROSE if is_sentence else Kind.ITEM
         end = self.start + len(text)
         self.blocks.append(Block(self.start, end, kind, self.level, self.cells > 0, self.quotations > 0))

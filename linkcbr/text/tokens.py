@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import count, islice
 
 import numpy as np
@@ -55,6 +55,22 @@ class Vocabulary:
     def terms_of(self, words: Sequence[str]) -> Array:
         numbers = self.number(list(words))
         return self.term_of[numbers]
+
+    def word_for(self, term: int) -> str:
+        """The shortest word on the site that has this stem. Only for a closed vocabulary."""
+        word = self._shortest_words[term]
+        return self.spellings[word].lower() if word >= 0 else self._term_names[term]
+
+    @cached_property
+    def _shortest_words(self) -> Array:
+        shortest_last = np.argsort(-integers(map(len, self.spellings)), kind="stable")
+        words = np.full(len(self.terms), -1)
+        words[self.term_of[shortest_last]] = shortest_last
+        return words
+
+    @cached_property
+    def _term_names(self) -> list[str]:
+        return list(self.terms)
 
 
 @dataclass(frozen=True)
