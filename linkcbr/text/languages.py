@@ -40,6 +40,13 @@ _FUNCTION_WORDS = {
 }
 
 
+# Words that point at another page, in any language, and say nothing of what is on it.
+_POINTING_WORDS = """see read refer check consult described explained documented covered discussed learn guide
+    documentation docs section chapter page tutorial reference post article details information siehe abschnitt
+    kapitel beschrieben voir consultez chapitre consulte véase vedi zie"""
+POINTING_WORDS = _POINTING_WORDS.split()
+VAGUE_WORDS = [*POINTING_WORDS, "above", "below", "blog", "earlier", "last", "link", "next", "previous", "recent"]
+
 _LANGUAGES = """ar bg bn ca cs da de el en eo es et eu fa fi fr he hi hr hu id it ja ko lt lv nb nl nn no pl pt ro ru
     sk sl sr sv ta th tr uk ur vi zh"""
 
