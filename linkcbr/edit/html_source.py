@@ -15,17 +15,20 @@ from linkcbr.model import BLOCK_END, Quote
 MAX_REPEATS = 2000  # of one quote on a page
 
 ATTRIBUTES = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+')?+[^>=]*+)*+"""
-_RAW = "script|style|title|textarea|iframe"
-_UNREAD = "svg|math|button|select|noscript|template|object|canvas|datalist|video|audio|dialog"
+_UNREAD = "svg|math|button|select|noscript|template|object|canvas|datalist|video|audio|dialog|rt|rp"
 
 
-def _whole(names: str, limit: str, end: str) -> str:
-    """Elements with their content. No groups, since `split` would return them."""
-    whole = (rf"{name}(?=[\s>]){ATTRIBUTES}(?<!/)>.{limit}?(?:</{name}\s*>{end})" for name in names.split("|"))
-    return "|".join(whole)
+def _raw(names: str) -> str:
+    """Elements that hold no markup. No groups, here or below, since `split` would return them."""
+    return "|".join(rf"{name}(?=[\s>]){ATTRIBUTES}(?<!/)>.*?(?:</{name}\s*>|\Z)" for name in names.split("|"))
 
 
-_SKIPPED = "|".join([_whole(_RAW, "*", r"|\Z"), _whole(_UNREAD, "{0,50000}", ""), _whole("rt|rp", "{0,200}", "")])
+def _closed(names: str) -> str:
+    """Elements whose end tag comes before another of their start tags."""
+    return "|".join(rf"{name}(?=[\s>])(?:[^<]++|<(?!/?{name}[\s>]))*+</{name}\s*>" for name in names.split("|"))
+
+
+_SKIPPED = f"{_raw('script|style|title|textarea|iframe')}|{_closed(_UNREAD)}"
 MARKUP = re.compile(
     rf"(<(?:/[^>]*+>?|(?=(?i:s[cvte]|t[ie]|if|ma|bu|no|ob|ca|da|vi|au|dia|r[tp]))(?i:{_SKIPPED})"
     rf"|[a-zA-Z]{ATTRIBUTES}>?|!--(?:-?>|.*?(?:--!?>|\Z))|[!?][^>]*+>?))",
@@ -33,7 +36,7 @@ MARKUP = re.compile(
 )
 _ENTITY = re.compile(r"(&#?\w+;?)")
 _LINKS = re.compile(
-    rf"<(?:!--.*?(?:-->|\Z)|{_whole('script|style|textarea|template', '*', '|$')}|(a|area|i?frame)\s({ATTRIBUTES}))",
+    rf"<(?:!--.*?(?:-->|\Z)|{_raw('script|style|textarea|template')}|(a|area|i?frame)\s({ATTRIBUTES}))",
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")

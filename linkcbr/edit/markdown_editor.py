@@ -11,9 +11,11 @@ from linkcbr.edit.markdown_source import MarkdownSource
 from linkcbr.edit.verify import check_new_link, marked_new
 from linkcbr.model import Quote
 from linkcbr.read.markdown.dialect import Dialect
-from linkcbr.read.markdown.masking import Definition, label_key, mask
+from linkcbr.read.markdown.masked import Definition, label_key
+from linkcbr.read.markdown.masking import mask
 from linkcbr.read.markdown.render import render
 
+_BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 _PLAIN_LABEL = re.compile(r"[^\W_](?:[^\W_]|[ .'/-])*")
 
 
@@ -39,6 +41,10 @@ class MarkdownEditor:
         # Python-Markdown reads `[a] [b]` as one link.
         if re.search(r"\]\s*\Z", self.text[max(found.start - 40, 0) : found.start]):
             raise EditError("the phrase follows a bracket, which could swallow the link; add it by hand.")
+        lines = self.text[self.text.rfind("\n", 0, found.start) + 1 : found.end].expandtabs(4).split("\n")
+        depths = [len(line) - len(line.lstrip(" >")) for line in lines]
+        if self._dialect.is_python_markdown and min(depths) // 4 < depths[0] // 4:
+            raise EditError("the phrase runs on into a line that is indented less; indent that line.")
         href = re.sub(r"""[\s<>()"'`\\|{}*]""", lambda sign: percent_encoded(sign[0]), href)
         current = mask(inserted(self.text, self.insertions), self._dialect)
         before, problem = render(current, self._dialect), None
@@ -61,7 +67,8 @@ class MarkdownEditor:
             marks = re.findall(
                 r"\*+|~~|==|\^\^|(?<!\w)_+|_+(?!\w)", re.sub(r"(`+).*?\1", "x", self.text[slice(*extent)])
             )
-            if all(marks.count(mark) % 2 == 0 for mark in marks):
+            takes_attributes = self.text.startswith("{", extent.end)
+            if all(marks.count(mark) % 2 == 0 for mark in marks) and not takes_attributes:
                 yield extent
 
     def _ways(self, extent: Extent, href: str, defined: dict[str, Definition] | None) -> Iterator[list[Insertion]]:
@@ -71,7 +78,7 @@ class MarkdownEditor:
             label = next((known.label for known in defined.values() if known.href == href), None)
             added = []
             if label is None:
-                label = _new_label(words, defined)
+                label = _new_label(words, {*defined, *map(label_key, _BRACKETED.findall(self._source.masked.text))})
                 added = [self._definition(label, href, extent.end)]
             is_followed = self.text[extent.end : extent.end + 40].lstrip().startswith(("[", "(", ":"))
             is_short = label_key(label) == words.lower() and _PLAIN_LABEL.fullmatch(words) and not is_followed
@@ -107,11 +114,11 @@ class MarkdownEditor:
         check_new_link(f"<div>{before}</div>", f"<div>{marked_new(after, at)}</div>", phrase)
 
 
-def _new_label(words: str, defined: dict[str, Definition]) -> str:
-    """The phrase itself, unless it has markup or is taken: a second definition would move other links."""
+def _new_label(words: str, taken: set[str]) -> str:
+    """The phrase itself, unless it has markup or is taken: a definition would move other links, or make new ones."""
     label = stem = words if _PLAIN_LABEL.fullmatch(words) else " ".join(re.findall(r"[^\W_]+", words)) or "link"
     number = 1
-    while label_key(label) in defined:
+    while label_key(label) in taken:
         number += 1
         label = f"{stem} {number}"
     return label

@@ -13,7 +13,8 @@ from linkcbr.edit.html_source import MARKUP
 from linkcbr.edit.visible import SEAM, VisibleText, occurrences, skip_visible, squeezed
 from linkcbr.model import Quote
 from linkcbr.read.markdown.dialect import Dialect
-from linkcbr.read.markdown.masking import GAP, mask
+from linkcbr.read.markdown.masked import GAP
+from linkcbr.read.markdown.masking import mask
 from linkcbr.read.markdown.project import configuration_for
 from linkcbr.read.markdown.render import events
 
@@ -34,6 +35,9 @@ class _Piece(NamedTuple):
     is_code: bool = False
 
 
+_NOTE_EDGE = _Piece(_EDGE)
+
+
 def dialect_of(path: Path) -> Dialect:
     configuration = configuration_for(path)
     return configuration.dialect if configuration else Dialect()
@@ -45,7 +49,7 @@ class MarkdownSource:
         self.masked = mask(text, dialect)
         self.links: list[dict[str, str]] = []  # as pyromark describes them
         self._encoded = self.masked.text.encode()
-        self._pieces = list(self._read())
+        self._pieces = _with_notes_last(self._read())
         self._with_gaps = SEAM.join(piece.text.replace(SEAM, "\ufffd") for piece in self._pieces)
         self._visible = VisibleText(self._with_gaps.replace(GAP, ""))
 
@@ -96,6 +100,8 @@ class MarkdownSource:
         if len(found) != 1:
             return []
         (start, end), written = found[0], squeezed(quote.phrase)
+        if any(self._visible.text.count(mark, start, end) > written.count(mark) for mark in "*_"):
+            return []  # emphasis to the generator, but not to CommonMark
         head, *_, tail = re.split(r"[^\W_]+", written)
         start -= len(head) if self._visible.text.endswith(head, 0, start) else 0
         end += len(tail) if self._visible.text.startswith(tail, end) else 0
@@ -134,7 +140,7 @@ class MarkdownSource:
                 if name == "Image":
                     in_image += 1 if kind == "Start" else -1
                 elif name not in _WITHIN_BLOCK:
-                    yield _Piece(_EDGE)
+                    yield _NOTE_EDGE if name == "FootnoteDefinition" else _Piece(_EDGE)
                     brackets, html, tags = 0, "", Counter()
             elif kind == "Html":
                 html += value
@@ -142,6 +148,17 @@ class MarkdownSource:
                 tags = tags - Counter([tag[2].lower()]) if tag[1] else tags + Counter([tag[2].lower()])
             elif kind == "FootnoteReference":
                 yield _Piece(GAP)
+
+
+def _with_notes_last(pieces: Iterator[_Piece]) -> list[_Piece]:
+    """In the order of the page, by which a quote counts its repeats."""
+    current: list[_Piece] = []
+    other: list[_Piece] = []
+    for piece in pieces:
+        current.append(piece)
+        if piece is _NOTE_EDGE:
+            current, other = other, current
+    return current + other
 
 
 def _named(event: Any) -> tuple[str, Any]:

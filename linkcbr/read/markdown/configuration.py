@@ -1,6 +1,7 @@
 """The configuration of MkDocs, ProperDocs or Zensical, read as data."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ MAX_NAV_ENTRIES = 100_000
 
 Table = dict[str, Any]
 
+_PLUGINS_WITHOUT_MACROS = {"blog", "i18n", "linkcbr", "meta", "minify", "redirects", "rss", "search", "social", "tags"}
+_EXTENSION_WITH_MACROS = re.compile("include|macro|jinja|variable|click|typer|doc")
 _ZENSICAL_DEFAULTS = ["attr_list", "caret", "def_list", "emoji", "inlinehilite", "keys", "magiclink", "mark"]
 
 
@@ -75,6 +78,10 @@ class Configuration:
             ),
             appended=tuple(texts_of(snippets.get("auto_append"))),
             has_autorefs=not self.plugins.keys().isdisjoint(["autorefs", "mkdocstrings"]),
+            has_macros=bool(self.values.get("hooks"))
+            or not self.plugins.keys() <= _PLUGINS_WITHOUT_MACROS
+            or any(_EXTENSION_WITH_MACROS.search(name) for name in extensions),
+            repository=_repository(extensions.get("magiclink", {})),
             has_named_tabs=any("slugify" in extensions.get(name, {}) for name in ("tabbed", "tab")),
             has_hooks=bool(self.values.get("hooks")),
         )
@@ -126,6 +133,11 @@ def _by_name(written: Any) -> dict[str, Table]:
             if isinstance(name, str):
                 found[name.replace("/", ".").rpartition(".")[2]] = options if isinstance(options, dict) else {}
     return found
+
+
+def _repository(magiclink: Table) -> str | None:
+    is_on = magiclink.get("repo_url_shorthand") is True and magiclink.get("provider", "github") == "github"
+    return f"https://github.com/{text_of(magiclink.get('user'))}/{text_of(magiclink.get('repo'))}" if is_on else None
 
 
 def _slugs(function: Any) -> Slugs:

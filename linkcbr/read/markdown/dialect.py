@@ -30,6 +30,8 @@ class Dialect:
     snippet_folders: tuple[Path, ...] = ()
     appended: tuple[str, ...] = ()  # snippets that end every page
     has_autorefs: bool = False  # `[text][pkg.name]` is a link without a definition
+    has_macros: bool = True  # `{{ }}` and the like are replaced, not shown
+    repository: str | None = None  # the URL to which `#123` refers
     has_named_tabs: bool = False
     has_hooks: bool = False
 

@@ -5,56 +5,21 @@ Reading, locating and checking an edit all start here, so that they see the same
 
 import re
 import textwrap
-from bisect import bisect_right
-from dataclasses import dataclass, field
 from html import escape, unescape
-from typing import NamedTuple
 
 from linkcbr.read.markdown.dialect import Dialect
 from linkcbr.read.markdown.front_matter import body_start
+from linkcbr.read.markdown.masked import GAP, LABEL, Definition, Masked, Rewriter, label_key
 from linkcbr.read.markdown.snippets import named_in, read_snippet
 from linkcbr.read.markdown.syntax import BLOCK_TAGS, CONSTRUCT, MACRO
 from linkcbr.read.markdown.templating import expanded_href
 
 MAX_INCLUDES = 200  # in one page, nested ones too
 
-GAP = "\ufffc"  # stands for whatever only the generator can know
-LABEL = "\ufff9"  # opens a heading that stands for the title of a box or tab
-
 _MACRO = re.compile(MACRO)
 _HREF = re.compile(r"""(\shref\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _PAIRED = re.compile(r"\{(?:\{<\s*([\w-]+)|%-?\s*(highlight|comment|capture)\b)")
 _NOT_PROSE = ("highlight", "comment", "capture", "code", "mermaid", "katex", "math")
-
-
-class Definition(NamedTuple):
-    label: str
-    href: str
-    line: range | None  # None if it is included from another file
-
-
-@dataclass
-class Masked:
-    text: str = ""
-    definitions: dict[str, Definition] = field(default_factory=dict)  # by `label_key`
-    hrefs: dict[str, int] = field(default_factory=dict)  # where the source first has each
-    included: list[str] = field(default_factory=list)
-    ids: list[str] = field(default_factory=list)  # of code blocks
-    tabs: int = 0
-    has_unseen_ids: bool = False
-    kept: list[tuple[int, int, int]] = field(default_factory=list)  # start here, start in the source, length
-
-    def source_offset(self, offset: int) -> int | None:
-        """None for a character that the source does not have, or has where no link may stand."""
-        index = bisect_right(self.kept, offset, key=lambda part: part[0]) - 1
-        if index < 0:
-            return None
-        start, source, length = self.kept[index]
-        return source + offset - start if offset < start + length else None
-
-
-def label_key(label: str) -> str:
-    return " ".join(label.lower().split())
 
 
 def mask(text: str, dialect: Dialect) -> Masked:
@@ -64,15 +29,8 @@ def mask(text: str, dialect: Dialect) -> Masked:
     return masked
 
 
-class _Masker:
+class _Masker(Rewriter):
     """One pass over a text. Each construct's method returns where the search goes on."""
-
-    def __init__(self, text: str, dialect: Dialect, masked: Masked, start: int, within: tuple[str, ...]) -> None:
-        self.text, self.dialect, self.masked = text, dialect, masked
-        self.within = within  # the snippets that lead to this text
-        self.parts: list[str] = []
-        self.done, self.length = start, 0  # how much is read, and written
-        self.closed_until = 0  # no link may stand before this offset
 
     def run(self) -> str:
         at = self.done
@@ -80,23 +38,6 @@ class _Masker:
             at = getattr(self, str(found.lastgroup))(found) or found.end()
         self.put(len(self.text), len(self.text), "")
         return "".join(self.parts)
-
-    def put(self, start: int, end: int, replacement: str) -> int:
-        """Copy the source up to `start`, and write `replacement` for what stands from there to `end`."""
-        first = max(self.done, self.closed_until)
-        if first < start and not self.within:
-            self.masked.kept.append((self.length + first - self.done, first, start - first))
-        self.parts += self.text[self.done : start], replacement
-        self.length += start - self.done + len(replacement)
-        self.done = end
-        return end
-
-    def swap(self, found: re.Match[str], replacement: str) -> int:
-        return self.put(*found.span(str(found.lastgroup)), replacement)
-
-    def close(self, start: int, end: int) -> None:
-        self.put(start, start, "")
-        self.closed_until = max(self.closed_until, end)
 
     def href(self, written: str, offset: int) -> str:
         href = expanded_href(written)
@@ -115,7 +56,9 @@ class _Masker:
             value = found.lastindex or 0
             return f'{found[1]}"{escape(self.href(unescape(found[value]), start + found.start(value)))}"'
 
-        html, macros = _MACRO.subn(GAP, _HREF.sub(attribute, self.text[start:end]))
+        html, macros = _MACRO.subn(
+            GAP if self.dialect.has_macros else r"\g<0>", _HREF.sub(attribute, self.text[start:end])
+        )
         self.masked.has_unseen_ids |= macros > 0
         return html
 
@@ -129,31 +72,29 @@ class _Masker:
     def label(self, title: str) -> str:
         return _Masker(f"###### {LABEL}{title}", self.dialect, self.masked, 0, (*self.within, "")).run()
 
-    def indent_before(self, offset: int) -> str | None:
-        """The white space that the line has before `offset`; None if it has more."""
-        line = self.text[max(0, offset - 80) : offset].rpartition("\n")[2]
-        return None if line.strip() else line
-
-    def ends_line(self, offset: int) -> bool:
-        return not self.text[offset : offset + 80].partition("\n")[0].strip()
-
     # Constructs that start a line
 
     def fence(self, found: re.Match[str]) -> int:
         ticks, deepest = found["ticks"], found.start("ticks") - found.start() + 3
         options, indent = found["fence_options"], found["indent"]
+        outside = (
+            rf"|\n {{0,{len(indent) // 4 * 4 - 4}}}(?=\S)" if indent.startswith("    ") and indent.isspace() else ""
+        )
+        closing = re.compile(rf"(\n[ \t>]{{0,{deepest}}}{ticks}{ticks[0]}*[ \t]*$){outside}", re.MULTILINE)
+        end = closing.search(self.text, found.end())
+        if end and not end[1]:  # its box or list item ends first
+            return self.put(*found.span("ticks"), GAP) if self.dialect.is_python_markdown else end.start()
         self.masked.ids += filter(None, [_own_id(options)] if "{" in options else [])
         if (title := re.search(r'title="([^"]*)"', options)) and found["fence"].startswith(ticks):
-            self.put(found.start(), found.start(), f"{indent}<div>{escape(title[1])}</div>\n{indent}\n")
-        closing = re.compile(rf"\n[ \t>]{{0,{deepest}}}{ticks}{ticks[0]}*[ \t]*$", re.MULTILINE)
-        end = closing.search(self.text, found.end())
+            self.put(found.start(), found.start(), f"{indent}<figcaption>{escape(title[1])}</figcaption>\n{indent}\n")
         return end.end() if end else len(self.text)
 
     def box(self, found: re.Match[str]) -> int:
         """An admonition or tab becomes a list item, whose body is indented by four spaces as well."""
         kind, quote, title = found["box_head"].partition('"')
         self.masked.tabs += found["box"].startswith("=")
-        return self.swap(found, "+   " + self.label(title.rstrip()[:-1] if quote else kind.split()[0].capitalize()))
+        label = self.label(title.rstrip()[:-1] if quote else kind.split()[0].capitalize())
+        return self.swap(found, f"{found['marker']}+   {label}")
 
     def block(self, found: re.Match[str]) -> int:
         kind, _, title = (part.strip() for part in (found["block_head"] or "").partition("|"))
@@ -166,6 +107,9 @@ class _Masker:
     def colons(self, found: re.Match[str]) -> int:
         """A reference that mkdocstrings generates, or elsewhere the edge of a box."""
         self.masked.has_unseen_ids |= self.dialect.is_python_markdown
+        if not self.dialect.has_macros:
+            self.close(*found.span())
+            return found.end()
         return self.swap(found, self.label(""))
 
     def snippet(self, found: re.Match[str]) -> int:
@@ -189,8 +133,9 @@ class _Masker:
 
     # Constructs within a line
 
-    def escape(self, found: re.Match[str]) -> None:
-        pass
+    def escape(self, found: re.Match[str]) -> int | None:
+        is_literal = found[0] == "\\<" and self.dialect.is_python_markdown
+        return self.put(found.start(), found.start() + 1, "\\\\") if is_literal else None
 
     def code(self, found: re.Match[str]) -> None:
         if "inlinehilite" in self.dialect.extensions and (lexer := re.match(r"`+((?:#!|:::)[\w#.+-]+ +)", found[0])):
@@ -234,6 +179,9 @@ class _Masker:
 
     def macro(self, found: re.Match[str]) -> int:
         self.masked.has_unseen_ids |= not found[0].startswith("{*")  # which includes only code
+        if not self.dialect.has_macros:
+            self.close(*found.span())
+            return found.end()
         if found.start() >= self.closed_until and (paired := _PAIRED.match(found[0])):
             name = paired[1] or paired[2]
             closing = re.compile(rf"\{{(?:\{{<\s*(/?)|%-?\s*(end)?){name}\b[^}}]*\}}+").search(self.text, found.end())
@@ -260,10 +208,17 @@ class _Masker:
         return self.swap(found, "]") if self.dialect.is_python_markdown else None
 
     def url(self, found: re.Match[str]) -> int | None:
-        is_link_text = re.match(r"[^\[\]\n]*\]", self.text[found.end() : found.end() + 200])
-        if "magiclink" not in self.dialect.extensions or is_link_text:
+        if "magiclink" not in self.dialect.extensions or self.is_link_text(found):
             return self.swap(found, found[0])
         return self.swap(found, f"<{self.href(found[0], found.start())}>")
+
+    def shorthand(self, found: re.Match[str]) -> int | None:
+        if self.dialect.repository is None or self.is_link_text(found):
+            return None
+        folder = (
+            f"{self.dialect.repository}/issues" if found[0][0] == "#" else self.dialect.repository.rsplit("/", 2)[0]
+        )
+        return self.swap(found, f"[{found[0]}]({_bracketed(f'{folder}/{found[0][1:]}')})")
 
     def emoji(self, found: re.Match[str]) -> int:
         return self.swap(found, GAP if "emoji" in self.dialect.extensions else found[0])

@@ -14,7 +14,7 @@ from linkcbr.read.folder import walk
 from linkcbr.read.markdown.blog import Blog
 from linkcbr.read.markdown.configuration import Configuration, text_of
 from linkcbr.read.markdown.decoding import decode_text
-from linkcbr.read.markdown.names import is_markdown_name, published_address
+from linkcbr.read.markdown.names import is_index, is_markdown_name, published_address
 from linkcbr.read.markdown.snippets import all_named_in, read_snippet
 from linkcbr.read.markdown.survey import Survey
 from linkcbr.read.markdown.templating import UNKNOWN_HREF
@@ -80,6 +80,10 @@ class MkDocsProject:
         source = MarkdownPage(name, decode_text(data), configuration.dialect)
         plain, locale = self._translations.split(name)
         label, own = configuration.nav.get(plain) or configuration.nav.get(name), source.front.text("title")
+        if name == self._home and is_index(name):
+            label = configuration.text("site_name") or label  # themes name the home page after the site
+        elif is_index(name) and not (label or own or source.heading):
+            label = "Index"
         is_material = configuration.theme.get("name") == "material" or self._path.suffix == ".toml"
         page = source.read(self._address(name), (own or label) if is_material else (label or own), outline)
         if self._blog and self._blog.has_post(name) and page.meta.created is not None:

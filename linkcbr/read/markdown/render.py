@@ -10,7 +10,7 @@ import pyromark
 from pyromark import Options
 
 from linkcbr.read.markdown.dialect import Dialect
-from linkcbr.read.markdown.masking import GAP, LABEL, Masked, label_key
+from linkcbr.read.markdown.masked import GAP, LABEL, Masked, label_key
 from linkcbr.read.markdown.templating import UNKNOWN_HREF
 
 _OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
@@ -21,7 +21,7 @@ _ID = re.compile(r'\sid="([^"]*)"')
 _NOT_TITLE = re.compile(r'<sup id="fnref:.*?</sup>|<[^<>]*>')
 _ESCAPED_HREF = re.compile(r'<a href="([^"%]*%[^"]*)"')
 _NOTE_MARK = re.compile(r'<sup class="footnote-reference"><a href="#([^"]*)">')
-_NOTE = re.compile(r'<div class="footnote-definition" id="([^"]*)"><sup[^>]*>\d+</sup>')
+_NOTE = re.compile(r'<div class="footnote-definition" id="([^"]*)"><sup[^>]*>\d+</sup>(.*?)</div>', re.DOTALL)
 
 
 def events(masked: Masked, dialect: Dialect) -> Iterator[tuple[Any, Any]]:
@@ -32,7 +32,8 @@ def events(masked: Masked, dialect: Dialect) -> Iterator[tuple[Any, Any]]:
 def render(masked: Masked, dialect: Dialect) -> str:
     html = pyromark.html(masked.text, **_arguments(masked, dialect)).replace(GAP, "")
     if "footnote-" in html:
-        html = _NOTE.sub(r'<div id="fn:\1">', _NOTE_MARK.sub(r'<sup id="fnref:\1"><a href="#fn:\1">', html))
+        html = _NOTE_MARK.sub(r'<sup id="fnref:\1"><a href="#fn:\1">', html)
+        html = _NOTE.sub("", html) + "".join(f'<div id="fn:{name}">{note}</div>' for name, note in _NOTE.findall(html))
     if "%" in html:
         written = {unquote(href): href for href in masked.hrefs}
         html = _ESCAPED_HREF.sub(lambda link: _as_written(link, written), html)

@@ -10,11 +10,12 @@ MACRO = "|".join(
     for start, end in [(r"\{", r"\}"), ("%", "%"), (r"\*", r"\*"), ("!", "!")]
 )
 _OPTIONS = r"(?:\n[ \t]{4,}+(?:[\w-]+:|- )[^\n]*)*+"
+_MARKER = r"(?:(?:[-*+:]|\d{1,9}[.)])[ \t]++)?"  # of a list item
 _TITLE = r"""(?:"[^\n]*"|'[^\n]*'|\([^\n]*\))"""
 
 _AT_LINE_START = {
-    "fence": r"(?:(?:[-*+:]|\d{1,9}[.)])[ \t]++)?(?P<ticks>`{3,}+(?=[^`\n]*$)|~{3,}+)(?P<fence_options>.*)",
-    "box": r"(?:!!!|\?\?\?\+?|===[!+]{0,2}(?= +\")) ?(?P<box_head> *[\w\"][^\n]*)",
+    "fence": _MARKER + r"(?P<ticks>`{3,}+(?=[^`\n]*$)|~{3,}+)(?P<fence_options>.*)",
+    "box": rf"(?P<marker>{_MARKER})(?:!!!|\?\?\?\+?|===[!+]{{0,2}}(?= +\")) ?(?P<box_head> *[\w\"][^\n]*)",
     "block": rf"/{{3,}}+(?:[ \t]*+(?P<block_head>\w[^\n]*){_OPTIONS}|[ \t]*$)",
     "colons": rf":{{3,}}+[^\n]*{_OPTIONS}",
     "snippet": SCISSORS,
@@ -39,6 +40,7 @@ _ANYWHERE = {
     ),
     "spaced_reference": r"(?<!\[[ xX])\](?: |\n[ \t]*+)(?=\[(?!\^)[^\[\]\n]{1,999}\](?![(\[:]))",
     "url": r"""(?<![\w\["'=/])https?://[^\s<>\[\]`"{|]*[^\s<>\[\]`"{|.,:;!?'*_)]""",
+    "shorthand": r"(?<![\w&/@#])(?:#[1-9]\d*+|@[a-zA-Z\d][a-zA-Z\d-]*+)(?![\w/])",
     "emoji": r"(?<![^\W_]):(?:[a-z][a-z0-9_+-]{1,80}|[+-]1):(?![a-zA-Z0-9])",
     "keys": r"""(?<![\w+])\+\+(?:[\w-]+|"[^"\n]+")(?:\+(?:[\w-]+|"[^"\n]+"))*\+\+""",
     "marked": r"==(?<![\w=]==)(?=[^\s=])|(?<=[^\s=])==(?![\w=])|\^\^",
@@ -51,7 +53,7 @@ def _one_of(patterns: dict[str, str]) -> str:
 
 
 CONSTRUCT = re.compile(
-    rf"^(?P<indent>[ \t>]*+)(?:{_one_of(_AT_LINE_START)})|(?=[\\`<{{\]:+=^$]|http)(?:{_one_of(_ANYWHERE)})",
+    rf"^(?P<indent>[ \t>]*+)(?:{_one_of(_AT_LINE_START)})|(?=[\\`<{{\]:+=^$#@]|http)(?:{_one_of(_ANYWHERE)})",
     re.MULTILINE,
 )
 

@@ -1,3 +1,4 @@
+import sys
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
@@ -51,7 +52,7 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
 
 def _print_patch(patch: bytes) -> None:
     """Exact for a file or a pipe; a terminal gets no control characters."""
-    if click.get_text_stream("stdout").isatty():
+    if sys.stdout.isatty():
         lines = patch.decode(errors="replace").splitlines()
         click.echo("\n".join(safe(line.expandtabs()) for line in lines))
     else:
