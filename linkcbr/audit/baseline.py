@@ -3,6 +3,7 @@
 The file has a sorted line of JSON for each, and no line numbers: edits elsewhere leave it true, and git can merge it.
 """
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,13 +32,10 @@ def read_baseline(path: Path) -> set[Known]:
         text = html_to_unicode("text/plain; charset=utf-8", path.read_bytes())[1]
     except OSError as error:
         raise LinkcbrError(f"cannot be read ({error.strerror}); --update-baseline makes a baseline.", path) from None
-    lines = [
-        (number, line.strip())
-        for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
-    ]
-    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
-    if lines:
-        _check_header(path, lines[0][1])
+    numbered = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1)
+    lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
+    if text.strip():
+        _check_header(path, lines[0][1] if lines else "")
     known = set()
     for number, line in lines[1:]:
         try:
@@ -61,6 +59,7 @@ def _check_header(path: Path, line: str) -> None:
     try:
         version = msgspec.json.decode(line, type=dict[str, int])[_HEADER]
     except (msgspec.DecodeError, KeyError):
-        raise LinkcbrError("this is not a linkcbr baseline; name another file with --baseline.", path) from None
+        first = f'{{"{_HEADER}":{FORMAT}}}'
+        raise LinkcbrError(f"not a linkcbr baseline, whose first line is {first}; name another file.", path) from None
     if version > FORMAT:
         raise LinkcbrError("a later release wrote this baseline; upgrade linkcbr.", path)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from linkcbr.audit.broken import Check, Locate, needs_links
-from linkcbr.audit.kinds import Fault, Finding
+from linkcbr.audit.kinds import Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
 from linkcbr.model import Page, Position, Quote
 from linkcbr.site import Destination, Reach, Site
@@ -46,12 +46,7 @@ def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def spelled(found: Destination) -> str:
-    """A destination with its fragment. An escape such as `%FF` may have left bytes that are no text."""
     return printable(f"{found.target}#{found.fragment}" if found.fragment else found.target)
-
-
-def printable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _ill_aimed_links(links: LinkMap, now: float) -> Iterator[Finding]:
@@ -90,8 +85,17 @@ def _ill_linked_pages(links: LinkMap, kinds: Collection[Fault]) -> Iterator[Find
             yield Finding(Fault.UNREACHABLE, name, None, "no chain of links leads here from the home page")
         elif name in linked and has_readers and Fault.NAVIGATION_ONLY in kinds and name not in links.linked_from_prose:
             yield Finding(Fault.NAVIGATION_ONLY, name, None, "only menus and lists link here")
-        if has_readers and Fault.DEAD_END in kinds and not links.targets[name]:
+        if has_readers and Fault.DEAD_END in kinds and not links.targets[name] and not _leads_deeper(links, name):
             yield Finding(Fault.DEAD_END, name, None, "its content links to no other page")
+
+
+def _leads_deeper(links: LinkMap, name: str) -> bool:
+    """A chapter's table of contents is read as navigation, yet it is a way on. A single such link is "next"."""
+    below = links.depths[name] + 1 if name in links.depths else -1
+    return (
+        len({found.target for found in links.destinations[name].values() if links.depths.get(found.target) == below})
+        > 1
+    )
 
 
 def _located(site: Site, findings: list[Finding], locator: Locator) -> list[Finding]:

@@ -55,6 +55,11 @@ class Finding(Struct, frozen=True, gc=False):
     quote: Quote | None = None  # the link's text in its sentence, where that is at fault
 
 
+def printable(target: str) -> str:
+    """An escape such as `%FF` leaves bytes that are no text, and that JSON cannot hold."""
+    return target.encode(errors="replace").decode()
+
+
 def kinds_named(written: Iterable[str]) -> set[Fault]:
     """The kinds in lists such as "orphans, dead_end" or "all"."""
     kinds = set()

@@ -6,6 +6,10 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 
+from msgspec.structs import replace
+
+from linkcbr.audit.findings import spelled
+from linkcbr.audit.kinds import Finding
 from linkcbr.audit.links import LinkMap
 from linkcbr.model import Page
 from linkcbr.site import Destination, Reach
@@ -18,6 +22,20 @@ MAX_COMPARED = 200  # characters; comparing takes quadratic time
 
 _HOST = re.compile(r"www\.[\w.-]+(?:[/?#]|$)|[\w.-]+\.(?:com|org|net|edu|gov|io)(?:[/?#]|$)")
 _MAILBOX = re.compile(r"[\w.+-]+@[\w-]+(?:\.[a-z]+)+")
+
+
+def with_mends(links: LinkMap, findings: list[Finding]) -> list[Finding]:
+    """If one link's fragment shows a page to be a mere namesake of the missing one, that holds for the other links."""
+    mender, site, mended, doubted = Mender(links), links.site, [], set()
+    for finding in findings:
+        if finding.href is not None:
+            found = site.resolve(site.pages[finding.page], finding.href)
+            mend = mender.mend(site.pages[finding.page], finding.href, found)
+            finding = replace(finding, target=spelled(found), mend=mend)
+            if found.reach is Reach.MISSING and found.fragment and mend is None:
+                doubted.add(found.target)
+        mended.append(finding)
+    return [replace(finding, mend=None) if finding.target in doubted else finding for finding in mended]
 
 
 class Spellings:

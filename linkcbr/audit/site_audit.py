@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from linkcbr import urls
 from linkcbr.audit.broken import Check
-from linkcbr.audit.findings import Locator, find, findings_of, gravest_first, spelled
+from linkcbr.audit.findings import Locator, find, findings_of, gravest_first
 from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding
 from linkcbr.audit.links import LinkMap
-from linkcbr.audit.mends import Mender
+from linkcbr.audit.mends import with_mends
 from linkcbr.audit.sections import sections_of
 from linkcbr.cbr.quality import Quality
 from linkcbr.model import Proposal, Verdict
@@ -78,9 +77,7 @@ def audit(
     `show` gives proposals their positions, and sees to it that their ids can be used.
     """
     links = LinkMap(site)
-    mender = Mender(links)
-    findings = [_with_mend(site, mender, finding) for finding in findings_of(checked)]
-    findings = gravest_first([*findings, *find(links, set(Fault), locator, now, page)])
+    findings = gravest_first([*with_mends(links, findings_of(checked)), *find(links, set(Fault), locator, now, page)])
     needy = list(dict.fromkeys(finding.page for finding in findings if finding.kind in LACK_INBOUND))
     sections = sections_of(links.pages)
     address = _public_address(site)
@@ -99,14 +96,6 @@ def audit(
     title = next((each.title for each in pages if each.depth == 0), "") or address or ""
     places = _places(links, needy, ranked, show)
     return Audit(title, page, checked.partial, checked.unchecked, proposals, findings, places, pages, trust)
-
-
-def _with_mend(site: Site, mender: Mender, finding: Finding) -> Finding:
-    if finding.href is None:
-        return finding
-    page = site.pages[finding.page]
-    found = site.resolve(page, finding.href)
-    return replace(finding, target=spelled(found), mend=mender.mend(page, finding.href, found))
 
 
 def _places(

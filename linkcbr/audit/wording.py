@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from linkcbr.audit.kinds import Fault, Finding
+from linkcbr.audit.kinds import Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
 from linkcbr.model import Link, Page, Quote, Style
 from linkcbr.propose.editions import Edition
@@ -74,7 +74,7 @@ def _worded_links(links: LinkMap, between_pages: bool = False) -> Iterator[tuple
                 continue
             words = fold(page.words(link)).strip(_AROUND_WORDS)
             if link.start not in code and link.end not in code and any(map(str.isalpha, words)):
-                yield page, link, words, found.target
+                yield page, link, words, printable(found.target)
 
 
 def _is_vague(words: str, edition: Edition) -> bool:

@@ -29,7 +29,6 @@ class Bar(NamedTuple):
 
 class Curve(NamedTuple):
     name: str
-    meaning: str
     share: float | None
     along: str  # what the horizontal axis sums up
     total: int
@@ -72,8 +71,8 @@ def curves(replay: Sequence[Quality]) -> list[Curve]:
         return []
     links, proposed = [float(page.links) for page in replay], [page.proposed for page in replay]
     return [
-        Curve("QCR", "recall", whole.qcr, "links", whole.links, points(links)),
-        Curve("QCP", "precision", whole.qcp, "proposed", round(whole.proposed), points(proposed)),
+        Curve("QCR", whole.qcr, "links", whole.links, points(links)),
+        Curve("QCP", whole.qcp, "proposed", round(whole.proposed), points(proposed)),
     ]
 
 

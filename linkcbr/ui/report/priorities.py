@@ -31,9 +31,9 @@ def trust_sentence(trust: Trust) -> str:
         return "This site has too few links in its sentences to test the proposals against, so read each one with care."
     precision = trust.hits / trust.proposed
     advice = (
-        "Expect most proposals to be good"
+        "This site's habits are easy to follow"
         if precision >= 0.7
-        else "Expect to turn a fair share of the proposals down"
+        else "Read each proposal before you take it"
         if precision >= 0.45
         else "Treat the proposals as hints"
     )
@@ -55,7 +55,9 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
         [(target, count)] = Counter(map(missing_part, by_kind[kind])).most_common(1)
         total = len(by_kind[kind])
         lead = "It leads" if total == 1 else "One leads" if count == 1 else f"{count:,} of them lead"
-        return Priority(_ACTIONS[kind].format(links=counted(total, "link")), f"{lead} to {title(target)}.", kind)
+        return Priority(
+            _ACTIONS[kind].format(counted(total, _NOUNS.get(kind, "link"))), f"{lead} to {title(target)}.", kind
+        )
 
     def needy(kind: Fault) -> Priority:
         names = {finding.page for finding in by_kind[kind]}
@@ -64,7 +66,7 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
             detail = f"{title(best.target)} could be linked from {title(best.page)}."
         else:
             detail = f"Start with {title(min(names))}."
-        return Priority(_ACTIONS[kind].format(pages=counted(len(names), "page")), detail, kind)
+        return Priority(_ACTIONS[kind].format(counted(len(names), "page")), detail, kind)
 
     yield from (commonest(kind) for kind in (Fault.BROKEN, Fault.DRAFT) if by_kind[kind])
     if by_kind[Fault.ORPHAN] and not audit.partial:
@@ -82,14 +84,18 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
         yield Priority(f"Reword {counted(len(vague), 'vague link')}", detail, Fault.VAGUE)
     if not audit.partial:
         yield from (needy(kind) for kind in (Fault.UNREACHABLE, Fault.NAVIGATION_ONLY) if by_kind[kind])
+    if dead_ends := [finding.page for finding in by_kind[Fault.DEAD_END]]:
+        detail = f"Start with {title(max(dead_ends, key=lambda name: facts[name].pagerank))}."
+        yield Priority(f"Give readers a way on from {counted(len(dead_ends), 'dead end')}", detail, Fault.DEAD_END)
 
 
+_NOUNS = {Fault.BROKEN: "broken link", Fault.REDIRECT: "redirected link"}
 _ACTIONS = {
-    Fault.BROKEN: "Mend {links} that cannot be followed",
-    Fault.DRAFT: "Check {links} to unfinished pages",
-    Fault.EXPIRED: "Check {links} to expired pages",
-    Fault.REDIRECT: "Straighten {links} through redirects",
-    Fault.ORPHAN: "Link to {pages} that nothing leads to",
-    Fault.UNREACHABLE: "Connect {pages} to the rest of the site",
-    Fault.NAVIGATION_ONLY: "Mention {pages} that only menus and lists lead to",
+    Fault.BROKEN: "Mend {}",
+    Fault.DRAFT: "Check {} to unfinished work",
+    Fault.EXPIRED: "Check {} to expired content",
+    Fault.REDIRECT: "Straighten {}",
+    Fault.ORPHAN: "Link to {} that nothing leads to",
+    Fault.UNREACHABLE: "Connect {} to the rest of the site",
+    Fault.NAVIGATION_ONLY: "Mention {} that only menus and lists lead to",
 }

@@ -3,16 +3,19 @@
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from linkcbr import __version__
 from linkcbr.audit.kinds import TITLES
 from linkcbr.audit.site_audit import Audit
+from linkcbr.model import Position
 from linkcbr.ui.listing import link_of
 from linkcbr.ui.report import chapters, charts, priorities
 from linkcbr.ui.terminal import counted, percent, place, safe
@@ -21,16 +24,23 @@ _HERE = Path(__file__).parent
 _ASSETS = ("report.css", "pictures.css", "lists.js", "neighbourhood.js", "report.js")
 
 
-def render(audit: Audit, review_assets: Sequence[Path] = (), version: str = "") -> str:
-    """With `review_assets`, proposals have buttons, and the page may talk to its server about this `version`."""
-    assets = [*(_HERE / "static" / name for name in _ASSETS), *review_assets]
+class Review(NamedTuple):
+    """What turns the report into a page on which to decide, and which may talk to its server."""
+
+    assets: Sequence[Path]
+    version: int
+    accepted: Collection[tuple[str, str]]  # pages and targets
+
+
+def render(audit: Audit, review: Review | None = None) -> str:
+    assets = [*(_HERE / "static" / name for name in _ASSETS), *(review.assets if review else ())]
     style, script = (
         "\n".join(path.read_text(encoding="utf-8") for path in assets if path.suffix == suffix)
         for suffix in (".css", ".js")
     )
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
-        "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if review_assets else "")
+        "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if review else "")
     )
     facts = {page.page: page for page in audit.pages}
     linked = Counter(name for page in audit.pages for name in page.backlinks)
@@ -50,13 +60,19 @@ def render(audit: Audit, review_assets: Sequence[Path] = (), version: str = "") 
             depths=charts.depths(audit),
             curves=charts.curves(audit.trust.replay),
             graph=charts.graph(audit),
-            is_review=bool(review_assets),
-            version=version,
+            review=review,
             policy=policy,
             style=Markup(style),
             script=Markup(script),
         )
     )
+
+
+def _place(source: Position | None, page: str) -> str:
+    """A report is passed round, so it leaves out the folders of the machine that made it."""
+    if source and (path := Path(source.path)).is_absolute():
+        source = replace(source, path="/".join(path.parts[1:][-page.count("/") - 1 :]))
+    return place(source, page)
 
 
 def _hash(text: str) -> str:
@@ -74,6 +90,6 @@ def _environment() -> Environment:
         finalize=lambda value: safe(value) if type(value) is str else value,
     )
     environment.filters.update(counted=counted, percent=percent, link_of=link_of, number="{:,}".format)
-    environment.globals.update(place=place, missing_part=chapters.missing_part, titles=TITLES, release=__version__)
+    environment.globals.update(place=_place, missing_part=chapters.missing_part, titles=TITLES, release=__version__)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

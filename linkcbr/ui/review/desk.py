@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from linkcbr.assistant import Assistant
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.site import Site
-from linkcbr.ui.report.render import render
+from linkcbr.ui.report.render import Review, render
 
 Action = Literal["accept", "reject", "never"]
 
@@ -55,7 +56,9 @@ class Desk:
         if self._page is None or self._page[0] != version:
             audit = self._assistant.audit()
             self._offered |= {p.id: p for p in (*audit.proposals, *(p for to in audit.places for p in to.proposals))}
-            self._page = version, render(audit, _ASSETS, str(version))
+            accepted = {link[:2] for link in self._assistant.feedback.accepted_links(self._assistant.site)}
+            open_first = sorted(audit.proposals, key=lambda p: (p.page, p.target) in accepted)
+            self._page = version, render(replace(audit, proposals=open_first), Review(_ASSETS, version, accepted))
         return self._page[1]
 
     def decide(self, action: Action, proposal_id: str) -> Outcome:

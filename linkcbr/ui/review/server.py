@@ -7,7 +7,7 @@ import threading
 
 import msgspec
 from flask import Flask, Response, abort, request
-from waitress import create_server
+from waitress.server import create_server
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.ui.review.desk import Action, Desk

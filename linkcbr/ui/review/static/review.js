@@ -2,12 +2,14 @@
 // a decided proposal stays in its place, and the others keep their order.
 
 const POLL_MILLISECONDS = 1000;
+const NOTICE_MILLISECONDS = 700;
 const KEYS = { a: "accept", r: "reject", n: "never" };
 
 const outcomes = new Map(); // by id
 let selected = null; // an id
 let queue = Promise.resolve(); // requests go one at a time, in the order of the keys
 let lastAction = 0;
+let replacedAt = 0; // when the selected proposal went away, and another took its place
 let pollFailed = false;
 
 const shownProposals = () => all(".proposal", currentPanel()).filter((item) => !item.closest("[hidden]"));
@@ -112,7 +114,10 @@ async function refresh() {
   sortPages();
   redraw();
   const left = new Set(shownProposals().map((item) => item.dataset.id));
-  if (!left.has(selected)) selected = ids.slice(Math.max(ids.indexOf(selected), 0)).find((id) => left.has(id)) ?? null;
+  if (!left.has(selected) && ids.includes(selected)) {
+    selected = ids.slice(ids.indexOf(selected)).find((id) => left.has(id)) ?? null;
+    replacedAt = Date.now();
+  }
   paint();
   if (hadFocus) selectedProposal()?.focus({ preventScroll: true });
 }
@@ -147,6 +152,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "j" || event.key === "k") move(event.key === "j" ? 1 : -1);
   else if (event.repeat) return; // a key that is held down decides once
   else if (event.key === "u") act("undo", {});
+  else if (Date.now() - replacedAt < NOTICE_MILLISECONDS) return; // the key was meant for the one that went
   else if (event.key in KEYS && !selectedProposal()) move(1, isOpen);
   else if (event.key in KEYS) decide(selectedProposal(), KEYS[event.key]);
 });
