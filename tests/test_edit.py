@@ -86,6 +86,7 @@ def test_html_gets_the_spelling_of_its_other_links(tmp_path, existing, added):
         ("x.html", "<code><b>gas kiln</b></code>", '<a href="b/kiln/index.html">{}</a>'),
         ("x.html", "<em>gas</em>\nkiln", '<a href="b/kiln/index.html">{}</a>'),
         ("x.md", "**gas**\nkiln", "[{}](kiln.md)"),
+        ("x.md", '<abbr title="LPG">gas</abbr> kiln', "[{}](kiln.md)"),
         ("x.md", "`gas kiln`", "[{}](kiln.md)"),
     ],
 )

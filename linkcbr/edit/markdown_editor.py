@@ -15,6 +15,8 @@ from linkcbr.read.markdown.masked import Definition, label_key
 from linkcbr.read.markdown.masking import mask
 from linkcbr.read.markdown.render import render
 
+_OPENING = re.compile(r"(?:[*_~]{1,3}|<\w[^<>]*>)\Z")
+_CLOSING = re.compile(r"[*_~]{1,3}|</\w+>")
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 _PLAIN_LABEL = re.compile(r"[^\W_](?:[^\W_]|[ .'/-])*")
 
@@ -58,10 +60,10 @@ class MarkdownEditor:
         raise problem or EditError("the phrase crosses the edge of other markup; add this link by hand.")
 
     def _extents(self, found: Extent) -> Iterator[Extent]:
-        """The phrase, then with the emphasis marks that it may need to take in."""
+        """The phrase, then with the emphasis marks or tags that it may need to take in."""
         start, end = found
-        head, tail = self.text[max(start - 3, 0) : start], self.text[end : end + 3]
-        wide = Extent(start - len(head) + len(head.rstrip("*_~")), end + len(tail) - len(tail.lstrip("*_~")))
+        head, tail = _OPENING.search(self.text, max(start - 200, 0), start), _CLOSING.match(self.text, end)
+        wide = Extent(head.start() if head else start, tail.end() if tail else end)
         for extent in dict.fromkeys([found, Extent(wide.start, end), Extent(start, wide.end), wide]):
             # Python-Markdown pairs up these marks by other rules, so none may be left open.
             marks = re.findall(
