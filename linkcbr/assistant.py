@@ -174,9 +174,10 @@ class Assistant:
         """Write these links, and record them as accepted. The result holds the `ids` written and those `refused`."""
         self.update(relearn=False)
         found = self._look_up(ids := _plain(ids))
-        whys = {key: why_outdated(self.site, found[key]) if key in found else _UNKNOWN_ID for key in ids}
+        site = self._with_generated({proposal.target for proposal in found.values()})
+        whys = {key: why_outdated(site, found[key]) if key in found else _UNKNOWN_ID for key in ids}
         refused = {key: why for key, why in whys.items() if why}
-        return self._write([found[key] for key in ids if key not in refused], refused, dry_run, record=True)
+        return self._write(site, [found[key] for key in ids if key not in refused], refused, dry_run, record=True)
 
     def apply_all(self, *, dry_run: bool = False) -> "Plan":
         """Write each link of `suggest` that has a place, unless triage is against it. Nothing is recorded.
@@ -188,7 +189,7 @@ class Assistant:
             p for p in self.propose([self.page] if self.page else None) if p.verdict is not Verdict.NOT_SUGGESTED
         ]
         placed = [p for p in proposals if p.source] or [p for p in proposals if p.phrase]  # then each says why not
-        return self._write(placed, {}, dry_run, record=False)
+        return self._write(self.site, placed, {}, dry_run, record=False)
 
     def undo(self) -> "Undone | None":
         """Take back the last apply, and the acceptances that it recorded. None if there is none."""
@@ -307,6 +308,8 @@ class Assistant:
     def _show(self, proposals: list[Proposal]) -> list[Proposal]:
         proposals = self._positions.of_phrases(proposals)
         self._shown.remember(proposals)
+        if isinstance(self._reader, DocumentReader):
+            self._shown.remember_generated([p for p in self.site.pages.values() if not self._reader.source_of(p.name)])
         return proposals
 
     def _look_up(self, ids: list[str]) -> dict[str, Proposal]:
@@ -321,12 +324,21 @@ class Assistant:
                 found = {p.id: p for p in self._engine().propose(site, site.pages, least) if p.id in ids} | found
         return found
 
-    def _write(self, proposals: list[Proposal], refused: dict[str, str], dry_run: bool, record: bool) -> "Plan":
+    def _with_generated(self, targets: set[str]) -> Site:
+        """The site with those of `targets` that only a build makes."""
+        site = self.site
+        made = {page.name: page for page in self._shown.generated() if page.name in targets - site.pages.keys()}
+        if not made:
+            return site
+        return Site(site.pages | made, files=site.files, base_url=site.base_url, redirects=site.redirects)
+
+    def _write(
+        self, site: Site, proposals: list[Proposal], refused: dict[str, str], dry_run: bool, record: bool
+    ) -> "Plan":
         from linkcbr.edit.apply import plan_edits
         from linkcbr.edit.plan import Plan, Refusal
         from linkcbr.edit.writing import write_plan
 
-        site = self.site
         plan = plan_edits(site, proposals, self._positions.source_of, self.settings.content)
         plan = Plan(plan.changes, [*(Refusal(*refusal) for refusal in refused.items()), *plan.refused])
 

@@ -1,6 +1,5 @@
 """What each `apply` changed, kept in the user's data folder for `undo`."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from msgspec import Struct
 from linkcbr.errors import LinkcbrError
 from linkcbr.store.atomic import replace_file
 from linkcbr.store.cache import digest
+from linkcbr.store.places import data_home
 
 MAX_ENTRIES = 20
 LOCK_SECONDS = 30
@@ -34,13 +34,7 @@ class Journal:
     """A stack of entries for the site in `folder`, one file each."""
 
     def __init__(self, folder: Path) -> None:
-        if chosen := os.environ.get("LINKCBR_DATA_DIR"):
-            home = Path(chosen)
-        else:
-            import platformdirs
-
-            home = platformdirs.user_data_path("linkcbr")
-        self.folder = home / "undo" / digest(str(folder.resolve()))
+        self.folder = data_home() / "undo" / digest(str(folder.resolve()))
 
     @contextmanager
     def locked(self) -> Iterator[None]:

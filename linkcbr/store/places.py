@@ -68,7 +68,7 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
     settings_folder = settings_file.parent.resolve() if settings_file else None
 
     # A build folder may be a checkout of its own, of the branch that is published.
-    shared = _beside_generator(site, [site, *site.parents][:3] if top == site else above)
+    shared = beside_generator(site, [site, *site.parents][:3] if top == site else above)
     for root in above:
         # Whoever made the dot folder inside a published site has chosen that place.
         is_chosen = (root / DOT_FOLDER).is_dir() and (root == site or root in (settings_folder, top))
@@ -86,7 +86,7 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
     return Place(first, tuple(others), is_shared=True)
 
 
-def _beside_generator(site: Path, roots: list[Path]) -> list[Path]:
+def beside_generator(site: Path, roots: list[Path]) -> list[Path]:
     """The folders for `site` if a generator in one of `roots` reads or writes it: the same for source and output."""
     generators = [
         (root, (*_folders_named_in(root / name), *usual))
@@ -123,11 +123,14 @@ def _is_published(root: Path, site: Path) -> bool:
     return (root / "index.html").exists() and not (root / "package.json").exists()
 
 
-def _private_folder(label: str, identity: str) -> Path:
+def data_home() -> Path:
+    """The user's own folder for what must outlive the cache."""
     if chosen := os.environ.get("LINKCBR_DATA_DIR"):
-        home = Path(chosen)
-    else:
-        import platformdirs
+        return Path(chosen)
+    import platformdirs
 
-        home = platformdirs.user_data_path("linkcbr")
-    return home / f"{re.sub(r'[^A-Za-z0-9.]+', '-', label).strip('.-')[:40] or 'site'}-{digest(identity)[:12]}"
+    return platformdirs.user_data_path("linkcbr")
+
+
+def _private_folder(label: str, identity: str) -> Path:
+    return data_home() / f"{re.sub(r'[^A-Za-z0-9.]+', '-', label).strip('.-')[:40] or 'site'}-{digest(identity)[:12]}"

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from linkcbr.model import Proposal
+from linkcbr.model import Page, Proposal
 from linkcbr.store.cache import Cache
 
 MAX_REMEMBERED = 20_000
@@ -26,6 +26,15 @@ class Shown:
         found = {key: self._by_this_process[key] for key in ids if key in self._by_this_process}
         stored = self._stored() if len(found) < len(ids) else {}
         return {key: msgspec.msgpack.decode(stored[key], type=Proposal) for key in ids if key in stored} | found
+
+    def remember_generated(self, pages: Sequence[Page]) -> None:
+        """The pages that a build made without a source file. No other reader sees them, yet links to them are shown."""
+        outlines = [Page(page.name, page.address, page.title, ids=page.ids) for page in pages]
+        if outlines != self.generated():
+            self._cache.save("generated", "", outlines)
+
+    def generated(self) -> list[Page]:
+        return self._cache.load("generated", "", list[Page]) or []
 
     def _stored(self) -> dict[str, msgspec.Raw]:
         return self._cache.load("shown", "", dict[str, msgspec.Raw]) or {}

@@ -23,7 +23,8 @@ _ZENSICAL_DEFAULTS = ["attr_list", "caret", "def_list", "emoji", "inlinehilite",
 class Configuration:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.texts: list[str] = []  # of this file and those that it inherits from
+        self.files: list[Path] = []  # this file and those that it inherits from
+        self.texts: list[str] = []  # of those files
         self.values = self._load(path)
         self.docs = Path(os.path.normpath(path.parent / self.text("docs_dir", "docs")))
         plugins = _by_name(self.values.get("plugins"))
@@ -87,6 +88,7 @@ class Configuration:
         )
 
     def _load(self, path: Path) -> Table:
+        self.files.append(path)
         try:
             self.texts.append(text := decode_text(path.read_bytes()))
             if path.suffix == ".toml":

@@ -25,7 +25,17 @@ def _find(text: str, dialect: Dialect) -> re.Match[str] | None:
 class FrontMatter:
     def __init__(self, text: str, dialect: Dialect) -> None:
         found = _find(text, dialect)
-        self._values = {str(key).lower(): value for key, value in _load(found).items()} if found else {}
+        self._keep(_load(found) if found else {})
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> "FrontMatter":
+        """From values that a generator has read already."""
+        front = cls("", Dialect())
+        front._keep(values)
+        return front
+
+    def _keep(self, values: dict[Any, Any]) -> None:
+        self._values = {str(key).lower(): value for key, value in values.items()}
         if isinstance(params := self._values.get("params"), dict):  # Hugo's place for a theme's keys
             self._values = params | self._values
 

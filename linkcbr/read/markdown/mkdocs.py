@@ -15,7 +15,7 @@ from linkcbr.read.markdown.blog import Blog
 from linkcbr.read.markdown.configuration import Configuration, text_of
 from linkcbr.read.markdown.decoding import decode_text
 from linkcbr.read.markdown.names import is_index, is_markdown_name, published_address
-from linkcbr.read.markdown.snippets import all_named_in, read_snippet
+from linkcbr.read.markdown.snippets import all_named_in, read_snippet, snippet_path
 from linkcbr.read.markdown.survey import Survey
 from linkcbr.read.markdown.templating import UNKNOWN_HREF
 from linkcbr.read.markdown.translations import Translations
@@ -30,6 +30,7 @@ FEEDS = ("feed_rss_created.xml", "feed_rss_updated.xml", "feed_json_created.json
 class MkDocsProject:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self.inputs: list[Path] = []  # what pages are read from, besides their own files
         self._survey = Survey((b"8<",), all_named_in)
         self._configure()
 
@@ -64,6 +65,7 @@ class MkDocsProject:
             if (name := pending.pop()) not in snippets:
                 snippets[name] = read_snippet(name, dialect)
                 pending += all_named_in(snippets[name] or "")
+        self.inputs = [*self._configuration.files, *filter(None, (snippet_path(name, dialect) for name in snippets))]
         hrefs_depend_on = pages if self._translations.locales or self._makes_pages else None
         return digest(*self._configuration.texts, repr((self._home, self._navigation, snippets, hrefs_depend_on)))
 
