@@ -1,0 +1,30 @@
+import signal
+import sys
+from typing import Any
+
+import click
+
+from linkcbr.errors import LinkcbrError
+from linkcbr.ui.options import filter_options, format_option, reviewer_option, site_options
+
+
+@click.command()
+@site_options
+@filter_options
+@reviewer_option
+@format_option()
+def command(path: str, form: str, no_cache: bool, **options: Any) -> None:
+    """After each save, say what changed for that page.
+
+    Lists its new proposals, those that are resolved, and the links that the save broke. Ctrl-C ends it.
+    """
+    from linkcbr.ui.watch.messages import Learn
+    from linkcbr.ui.watch.output import JsonOutput, TextOutput
+    from linkcbr.ui.watch.watcher import Watcher
+    from linkcbr.urls import is_url
+
+    if is_url(path):
+        raise LinkcbrError("a URL cannot be watched; name the folder of the site's files.", path)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that its child processes are stopped too
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    Watcher(Learn(path, given | {"cache": not no_cache}), JsonOutput() if form == "json" else TextOutput()).run()

@@ -1,0 +1,1 @@
+"""`linkcbr watch`: what each save changed."""
