@@ -1,0 +1,80 @@
+"""From MkDocs' files to what the child process is sent."""
+
+import json
+import re
+from datetime import date
+from html import unescape
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+
+from linkcbr.read.markdown.names import published_address
+from linkcbr.urls import escape
+from mkdocs_linkcbr.messages import Rendered
+
+
+class RenderedSite:
+    """One build. With static-i18n that is one nested build for each language, which all add to it."""
+
+    def __init__(self) -> None:
+        self.pages: dict[str, Rendered] = {}
+        self.files: set[str] = set()
+        self.redirects: dict[str, str] = {}
+
+    def add(self, files: Files, config: MkDocsConfig, with_drafts: bool) -> None:
+        language = getattr(config.plugins.get("i18n"), "current_language", None)
+        for file in files:
+            if file.inclusion is InclusionLevel.EXCLUDED or (
+                file.inclusion is InclusionLevel.DRAFT and not with_drafts
+            ):
+                continue
+            if file.page is None or not file.is_documentation_page() or _is_listing(file):
+                self.files.add(file.dest_uri)
+            elif language and getattr(file, "locale", language) != language:  # it stands in for a translation
+                self.redirects[file.dest_uri] = escape(file.src_uri)
+            else:
+                self.pages[file.src_uri] = _rendered(file.page, config, language)
+        if moved := config.plugins.get("redirects"):
+            for old, new in moved.config.get("redirect_maps", {}).items():
+                as_folder = config.use_directory_urls
+                self.redirects[published_address(str(old), as_folder) + "index.html" * as_folder] = str(new)
+
+
+def _is_listing(file: File) -> bool:
+    """An archive, a category or a further page of Material's blog."""
+    return file.generated_by is not None and hasattr(file.page, "posts")
+
+
+def _rendered(page: Page, config: MkDocsConfig, language: str | None) -> Rendered:
+    file, theme = page.file, config.theme
+    # A generated page may have a real file too, in a temporary folder.
+    is_own = file.generated_by is None and Path(file.abs_src_path or "").is_relative_to(config.docs_dir)
+    # Material prefers the page's own title to its label in the navigation.
+    title = (page.meta.get("title") if theme.name == "material" else None) or page.title or ""
+    languages = (language, page.meta.get("lang"), page.meta.get("language"), theme.get("language"), theme.locale)
+    return Rendered(
+        file.src_uri,
+        unquote(page.url),
+        file.abs_src_path if is_own else None,
+        page.content,
+        " ".join(unescape(re.sub("<[^<>]*>", "", str(title))).split()),
+        _as_json(page.meta),
+        next((str(each) for each in languages if each), None),
+        file.inclusion is InclusionLevel.DRAFT,
+    )
+
+
+def _as_json(front_matter: Any) -> str:
+    try:
+        return json.dumps(dict(front_matter), default=_plain, skipkeys=True)
+    except ValueError:  # YAML's aliases can make a list that holds itself
+        return json.dumps({str(key): value for key, value in front_matter.items() if isinstance(value, str | bool)})
+
+
+def _plain(value: object) -> str | None:
+    """Dates as text. Plugins put objects of their own here too, whose text would differ from build to build."""
+    return str(value) if isinstance(value, date) else None
