@@ -10,10 +10,13 @@ from msgspec.structs import replace
 
 from linkcbr.config import Settings
 from linkcbr.model import Page, Position, Proposal, Quote
+from linkcbr.parallel import in_processes
 from linkcbr.site import Site
 
 if TYPE_CHECKING:
     from linkcbr.edit.sources import SourceMap
+
+WORTH_FORKING_CHARACTERS = 2_000_000
 
 
 class Positions:
@@ -31,10 +34,14 @@ class Positions:
         for proposal in proposals:
             if proposal.quote:
                 by_page[proposal.page].append((proposal.id, proposal.quote))
-        places: dict[str, Position | None] = {}
-        for name, placed in by_page.items():
-            ids, quotes = zip(*placed, strict=True)
-            places.update(zip(ids, self.of_quotes(self._site.pages[name], quotes), strict=True))
+
+        def locate(name: str) -> dict[str, Position | None]:
+            ids, quotes = zip(*by_page[name], strict=True)
+            return dict(zip(ids, self.of_quotes(self._site.pages[name], quotes), strict=True))
+
+        is_large = sum(len(self._site.pages[name].text) for name in by_page) > WORTH_FORKING_CHARACTERS
+        found = in_processes(locate, list(by_page)) if is_large and not self._source_map else map(locate, by_page)
+        places = {key: place for of_page in found for key, place in of_page.items()}
         return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
 
     def of_quotes(self, page: Page, quotes: Sequence[Quote]) -> Sequence[Position | None]:

@@ -22,7 +22,7 @@ class Edition(Struct, frozen=True):
 
 class Editions:
     def __init__(self, site: Site, language: str | None) -> None:
-        pages = [page for page in site.pages.values() if page.text and not site.is_redirect(page.name)]
+        pages = [page for page in site.pages.values() if is_learnt(site, page)]
         self._language_folders = _parallel_folders(pages, lambda name: is_language(re.split("[-_]", name)[0]))
         self._version_folders = _parallel_folders(pages, _is_version)
         declared = Counter(page.meta.language for page in pages if page.meta.language)
@@ -51,15 +51,19 @@ def version_order(version: str) -> tuple[bool, list[int], str]:
     return version in _NEWEST, [int(number) for number in re.findall(r"\d{1,9}", version)], version
 
 
+def is_learnt(site: Site, page: Page) -> bool:
+    return bool(page.text) and not site.is_redirect(page.name) and not is_error_page(page)
+
+
 def may_be_target(site: Site, page: Page, now: float) -> bool:
     meta = page.meta
-    if meta.noindex or not meta.is_target or meta.state == "draft" or is_error_page(page):
+    if meta.noindex or not meta.is_target or meta.state == "draft":
         return False
     return (meta.expires is None or meta.expires > now) and not is_copy(site, page)
 
 
 def may_be_source(site: Site, page: Page) -> bool:
-    return page.meta.is_source and not is_error_page(page) and not is_copy(site, page)
+    return page.meta.is_source and is_learnt(site, page) and not is_copy(site, page)
 
 
 def is_copy(site: Site, page: Page) -> bool:

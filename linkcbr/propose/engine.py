@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Page, Proposal
-from linkcbr.propose.editions import Edition, Editions, may_be_source, may_be_target
+from linkcbr.propose.editions import Edition, Editions, is_learnt, may_be_source, may_be_target
 from linkcbr.propose.graph import Accepted
 from linkcbr.propose.knowledge import Knowledge
 from linkcbr.propose.proposer import Proposer
@@ -36,7 +36,7 @@ class Engine:
 
     def proposer_of(self, name: str) -> Proposer:
         """The one that learnt this page."""
-        if name not in self.site.pages or not self.site.pages[name].text or self.site.is_redirect(name):
+        if name not in self.site.pages or not is_learnt(self.site, self.site.pages[name]):
             raise LinkcbrError(f"{name} has no text of its own to learn from; name another page.")
         return self.proposer(self.editions.of(self.site.pages[name]))
 
@@ -45,7 +45,7 @@ class Engine:
         wanted: dict[Edition, list[Page]] = defaultdict(list)
         for name in names:
             page = site.pages[name]
-            if page.text and not site.is_redirect(name) and may_be_source(site, page):
+            if may_be_source(site, page):
                 wanted[self.editions.of(page)].append(page)
         proposals = []
         for edition, pages in wanted.items():
@@ -59,5 +59,7 @@ class Engine:
         if target not in self.site.pages:
             return True
         return (
-            target in site.pages and not site.is_redirect(target) and may_be_target(site, site.pages[target], self._now)
+            target in site.pages
+            and is_learnt(site, site.pages[target])
+            and may_be_target(site, site.pages[target], self._now)
         )

@@ -1,5 +1,6 @@
 """The `linkcbr` command."""
 
+import gc
 import io
 import os
 import sys
@@ -61,4 +62,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    cli(prog_name="linkcbr")
+    gc.set_threshold(200_000)  # a site is a great many objects, and hardly any of them are in cycles
+    try:
+        cli(prog_name="linkcbr")
+    finally:
+        gc.freeze()  # or Python would look through them all as it exits
