@@ -111,6 +111,8 @@ def test_links_by_autorefs_redirects_and_full_urls_count_and_generated_text_has_
     build(project, "--strict")
     assert not [page for page, target in pairs(project) if page.startswith("by-") and target == TARGET]
     assert pairs(project)["api.md", TARGET]["source"] is None
+    assert run("apply", "--id", pairs(project)["api.md", TARGET]["id"], cwd=project).returncode == 1
+    assert (project / "docs/api.md").read_text() == files["docs/api.md"]
 
 
 def test_a_blog_post_gets_its_proposal_once_and_listings_none(tmp_path):

@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 import sys
@@ -6,14 +7,16 @@ import time
 import pytest
 from conftest import html_page, run, run_json, write_files
 from mkdocs_projects import LOW_BAR, MENTION, PAGE, PLAIN, TARGET, configure, make_project
-from running import Running
+from running import PATIENCE, Running
+
+from linkcbr.ui.watch import activity
 
 LINKED = MENTION.replace("light pollution", "[light pollution](../start/light-pollution.md)")
 
 
 class Watch(Running):
-    def __init__(self, path, *options):
-        super().__init__("linkcbr", "watch", path, "--format", "json", *options)
+    def __init__(self, path, cwd=None):
+        super().__init__("linkcbr", "watch", path, "--format", "json", cwd=cwd)
         assert json.loads(self.line()) == {"event": "ready"}
 
     def event(self, page, test=lambda event: event["cause"] != "relearnt"):
@@ -120,7 +123,7 @@ def test_only_the_links_that_a_save_broke_are_reported(tmp_path):
 @pytest.mark.parametrize("is_swapped", [False, True])
 def test_it_outlives_its_folder(tmp_path, is_swapped):
     site = html_site(tmp_path / "site")
-    with Watch(site) as watch:
+    with Watch(".", cwd=site) as watch:
         if is_swapped:
             site.rename(tmp_path / "old")
             html_site(tmp_path / "new", "<p>Rebuilt.</p>").rename(site)
@@ -131,6 +134,8 @@ def test_it_outlives_its_folder(tmp_path, is_swapped):
         html_site(site, "<p>A bright torch will ruin your dark adaptation at once.</p>")
         assert watch.event("c.html")["cause"] == "saved"
         assert {json.loads(line).get("page") for line in watch.seen} == {None, "c.html"}
+        write_files(site, {"linkcbr.toml": 'exclude = ["a.html"]'})  # a new process must find the folder too
+        assert watch.event("a.html")["cause"] == "removed"
 
 
 def test_a_thousand_files_at_once_are_one_summary(tmp_path):
@@ -189,6 +194,22 @@ def test_bad_settings_are_a_warning_and_it_goes_on(project):
         write_files(project, {f"docs/{PAGE}": PLAIN + MENTION})
         assert f"docs/{PAGE}:5:" in "".join(watch.until(f"→ {TARGET}"))
     assert watch.process.returncode == 130 or sys.platform == "win32"
+
+
+def test_it_polls_where_the_system_gives_no_events(tmp_path, monkeypatch):
+    def refuse():
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+    monkeypatch.setattr(activity, "Observer", refuse)
+    watching = activity.Activity(time.monotonic)
+    try:
+        watching.follow(str(tmp_path), [])
+        assert watching.wait(None)  # for what was saved before
+        write_files(tmp_path, {"index.md": PLAIN})
+        assert watching.wait(time.monotonic() + PATIENCE)
+        assert "limit reached" in watching.warnings[0]
+    finally:
+        watching.close()
 
 
 def test_watching_one_page_leaves_the_others_out(project):

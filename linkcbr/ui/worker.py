@@ -63,8 +63,11 @@ class Worker:
 
     def _exchange(self, request: object, kind: type[Answer]) -> Answer:
         assert self._process.stdin and self._process.stdout
-        with suppress(OSError):  # reading tells of it
-            _write(self._process.stdin, request)
+        try:
+            with suppress(OSError):  # reading tells of it
+                _write(self._process.stdin, request)
+        except UnicodeEncodeError:
+            raise LinkcbrError("the name of a file or folder is not valid UTF-8; rename it.") from None
         if (data := _read(self._process.stdout)) is None:
             raise WorkerError(f"linkcbr's own process ended early, with status {self._process.wait()}.")
         reply = msgspec.msgpack.decode(data, type=_Reply)

@@ -1,5 +1,6 @@
 import signal
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -27,4 +28,5 @@ def command(path: str, form: str, no_cache: bool, **options: Any) -> None:
         raise LinkcbrError("a URL cannot be watched; name the folder of the site's files.", path)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that its child processes are stopped too
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    Watcher(Learn(path, given | {"cache": not no_cache}), JsonOutput() if form == "json" else TextOutput()).run()
+    site = Learn(str(Path.cwd()), path, given | {"cache": not no_cache})
+    Watcher(site, JsonOutput() if form == "json" else TextOutput()).run()

@@ -13,6 +13,7 @@ Cause = Literal["saved", "added", "removed", "relearnt"]
 class Learn(Struct, frozen=True, tag=True):
     """Open the site as any command would, and propose for all of it. The answer is a `Fit`."""
 
+    working_folder: str
     path: str
     options: dict[str, Any]  # keywords of `Assistant`
 

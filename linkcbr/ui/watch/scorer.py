@@ -1,7 +1,9 @@
 """The child process that learns a site once, and then scores its changed pages against that."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,6 +23,10 @@ from linkcbr.ui.worker import serve
 
 class Scorer:
     def answer(self, request: Learn | Look) -> Fit | Sight:
+        if isinstance(request, Learn):
+            self._working_folder = request.working_folder
+        with suppress(OSError):
+            os.chdir(self._working_folder)  # it may be the site's, and have been deleted and built again
         return self._learn(request) if isinstance(request, Learn) else self._look()
 
     def _learn(self, request: Learn) -> Fit:
@@ -35,6 +41,8 @@ class Scorer:
 
     def _look(self) -> Sight:
         assistant, before = self._assistant, self._assistant.site
+        if not any(walk(self._root, [])):
+            raise LinkcbrError("the folder is gone or empty; waiting for its pages to come back.", self._root)
         changes = assistant.update(relearn=False)
         try:
             is_outdated, problems = self._is_outdated(), []

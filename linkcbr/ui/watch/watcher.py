@@ -36,6 +36,7 @@ class Watcher:
         self._activity = Activity(clock)
         self._successor: tuple[Worker, Future[Fit]] | None = None
         self._learn_at: float | None = None
+        self._has_unlearnt = False
         self._warned: set[str] = set()
 
     def run(self) -> None:
@@ -83,12 +84,15 @@ class Watcher:
         self._activity.expects_rebuild = False
         self._activity.follow(self._root, sight.inputs)
         self._warn(sight.warnings)
+        self._has_unlearnt |= sight.has_changed
         if sight.is_outdated:  # its scores are not what the author has asked for
             self._start_learning()
             self._take_over(sight.changes)
         elif sight.has_changed:
             self._output.pages(self._ledger.after_changes(sight.changes))
             self._learn_after(IDLE_SECONDS if sight.changes else IDLE_SECONDS / 4)
+        elif self._has_unlearnt and not self._successor:  # the last try may have failed, for a reason now mended
+            self._learn_after(IDLE_SECONDS)
 
     def _take_over(self, unreported: Iterable[Change] = ()) -> None:
         """Waits for the successor. If it fails, the old scorer stays."""
@@ -103,6 +107,7 @@ class Watcher:
             return
         self._scorer.close()
         self._scorer, self._successor, self._root = successor, None, fit.root
+        self._has_unlearnt = False
         self._activity.follow(fit.root, fit.inputs)
         rescored = [replace(change, proposals=fit.proposals.get(change.page, [])) for change in unreported]
         self._output.pages([*self._ledger.after_changes(rescored), *self._ledger.after_fit(fit)])

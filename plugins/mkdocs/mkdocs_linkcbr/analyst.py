@@ -40,19 +40,16 @@ class Analyst:
         if isinstance(request, Prepare):
             _prepare(Path(request.docs), cache)
             return None
-        before = self._copies
         pages = self._completed(request.pages, cache)
-        changed = [page.name for page in pages if page.name not in before or before[page.name][1] != page]
         if all(page.html is not None for page in pages):
             assistant = self._assistant(request, pages)
         else:  # `--dirty` with no earlier build to draw on, so the Markdown must do
             assistant = Assistant(request.configuration or request.docs, **request.overrides)
         inputs = (assistant.settings_file, assistant.feedback.folder)
         return Analysis(
-            {p.name: Listed(p.address, p.title or p.name, p.source and shown_path(Path(p.source))) for p in pages},
+            {page.name: _listed(page) for page in pages},
             assistant.suggest(),
             _related(assistant, request.related),
-            changed,
             [str(path) for path in inputs if path and path.exists()],
             assistant.warnings,
         )
@@ -61,14 +58,15 @@ class Analyst:
         """With the pages that `--dirty` skipped as an earlier build rendered them, if their sources are the same."""
         is_first = not self._copies
         known = (cache.load("rendered", "", Copies) or {}) if is_first else self._copies
-        self._copies = {}
+        copies: Copies = {}
         for page in pages:
             changed_at = _changed_at(page.source)
             is_kept = page.html is None and page.name in known and known[page.name][0] == changed_at
-            self._copies[page.name] = known[page.name] if is_kept else (changed_at, page)
-        if is_first and self._copies != known:
-            cache.save("rendered", "", self._copies)
-        return [page for _, page in self._copies.values()]
+            copies[page.name] = known[page.name] if is_kept else (changed_at, page)
+        if is_first and copies != known:
+            cache.save("rendered", "", copies)
+        self._copies |= copies
+        return [page for _, page in copies.values()]
 
     def _assistant(self, build: Build, pages: list[Rendered]) -> Assistant:
         """The same one for as long as the settings are, since it knows which pages it need not read again."""
@@ -114,6 +112,11 @@ def _document(page: Rendered, built_url: str | None, site_url: str | None) -> Do
     )
     source = Path(page.source) if page.source else None
     return Document(page.name, f"<body><main>{heading}{html}</main></body>", page.address, source, page.title, meta)
+
+
+def _listed(page: Rendered) -> Listed:
+    path = page.source and shown_path(Path(page.source))
+    return Listed(page.address, page.title or page.name, path, digest(page.html or "", page.front_matter))
 
 
 def _published_url(build: Build) -> str | None:

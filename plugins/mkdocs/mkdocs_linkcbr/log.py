@@ -13,12 +13,13 @@ _log = get_plugin_logger("linkcbr")
 class Log:
     def __init__(self) -> None:
         self._by_page: dict[str, set[str]] = {}  # the ids that each page had when it was last saved
+        self._versions: dict[str, str] = {}
         self._warnings: list[str] = []
 
     def totals(self, analysis: Analysis, count: int) -> None:
         """The best few proposals, and how many there are."""
         self._warn(analysis)
-        self._by_page = _ids_by_page(analysis)
+        self._by_page, self._versions = _ids_by_page(analysis), _versions(analysis)
         proposals = analysis.proposals
         for proposal in proposals[:count]:
             _log.info(_line(proposal, analysis))
@@ -32,7 +33,8 @@ class Log:
     def news(self, analysis: Analysis, count: int) -> None:
         """Only what the pages that changed did not have when they were last saved."""
         self._warn(analysis)
-        changed, now = set(analysis.changed), _ids_by_page(analysis)
+        before, self._versions, now = self._versions, _versions(analysis), _ids_by_page(analysis)
+        changed = {name for name, version in self._versions.items() if version != before.get(name)}
         new = [p for p in analysis.proposals if p.page in changed and p.id not in self._by_page.get(p.page, ())]
         self._by_page |= {name: now.get(name, set()) for name in changed}
         for proposal in new[:count]:
@@ -56,6 +58,10 @@ def where(proposal: Proposal, analysis: Analysis) -> str:
 
 def _line(proposal: Proposal, analysis: Analysis) -> str:
     return safe(f"{where(proposal, analysis)}: {one_line(proposal)}")
+
+
+def _versions(analysis: Analysis) -> dict[str, str]:
+    return {name: page.version for name, page in analysis.pages.items()}
 
 
 def _ids_by_page(analysis: Analysis) -> dict[str, set[str]]:

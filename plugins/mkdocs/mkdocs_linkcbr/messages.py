@@ -44,12 +44,12 @@ class Listed(Struct, frozen=True):
     address: str
     title: str
     path: str | None  # of its source, from the working folder
+    version: str  # changes with its content
 
 
 class Analysis(Struct, frozen=True):
     pages: dict[str, Listed]
     proposals: list[Proposal]
     related: dict[str, list[Proposal]]
-    changed: list[str]  # since the child's last analysis
     inputs: list[str]  # the settings and decisions, where there are any
     warnings: list[str]
