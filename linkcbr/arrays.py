@@ -112,7 +112,9 @@ class Sparse:
 
     @cached_property
     def column_counts(self) -> Array:
-        return np.bincount(self.columns, minlength=self.shape[1])
+        counts = np.zeros(self.shape[1], np.int32)  # half the memory of np.bincount, which tables of hashes notice
+        np.add.at(counts, self.columns, np.int32(1))
+        return counts
 
     @cached_property
     def row_counts(self) -> Array:

@@ -203,7 +203,8 @@ class Assistant:
     def explain(self, proposal_id: str) -> "Explanation":
         from linkcbr.propose.explain import Explanation, evidence
 
-        [proposal] = self._positions.of_phrases(self.feedback.triage(self.site, self.find([proposal_id])))
+        judged = self.feedback.triage(self.site, self.find([proposal_id]))
+        [proposal] = self._positions.of_phrases(judged)
         found = evidence(self._engine().proposer_of(proposal.page), proposal)
         return Explanation(proposal, found, self.feedback.explain(self.site, proposal))
 

@@ -10,11 +10,14 @@ import argparse
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from linkcbr.config import Settings
+from linkcbr.model import Kind, Page
 from linkcbr.parallel import in_processes
 from linkcbr.propose.batch import Batch
 from linkcbr.propose.candidates import Candidates
@@ -22,6 +25,7 @@ from linkcbr.propose.editions import Editions
 from linkcbr.propose.examples import label
 from linkcbr.propose.hiding import without_links
 from linkcbr.propose.knowledge import Knowledge
+from linkcbr.propose.labels import title_block
 from linkcbr.propose.network import Network, logistic
 from linkcbr.propose.ranker import WEIGHTS_FILE, Ranker, pair_inputs, phrase_inputs
 from linkcbr.read.folder import FolderReader, HtmlFolder
@@ -29,10 +33,11 @@ from linkcbr.site import Reach, Site
 from linkcbr.store.cache import Cache
 
 DRAFT_SHARE, ORPHAN_SHARE, GAP_SHARE = 0.3, 0.1, 0.2
+NEW_SHARE, NEW_WEIGHT = 0.2, 3  # of the drafts
 UNLINKED_WEIGHT = 0.2  # a page that never had a link says little about what its author would link
 WORDS_PER_ROUND = 300_000
 # The share of the remaining links that each round keeps, and how many pages: young and tiny sites are learnt too.
-ROUNDS = [(1.0, None)] * 4 + [(0.5, None), (0.1, None), (1.0, 30), (0.3, 15), (1.0, 8), (0.0, 8), (0.0, 5), (0.0, 40)]
+ROUNDS = [(1.0, None)] * 5 + [(0.5, None), (0.1, None), (1.0, 30), (0.3, 15), (1.0, 8), (0.0, 8), (0.0, 5), (0.0, 40)]
 HIDDEN_UNITS = (64, 32)
 EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 7, 0.004, 1024, 0.05, 0.45
 
@@ -46,7 +51,6 @@ class Examples:
 
 
 def read(folder: Path) -> Site:
-    """The site's largest edition."""
     reader = FolderReader(HtmlFolder(folder), Settings(), Cache(None))
     reader.scan()
     return reader.read()
@@ -66,9 +70,24 @@ def excerpt(site: Site, size: int, rng: random.Random) -> Site:
     return Site({name: site.pages[name] for name in chosen}, base_url=site.base_url)
 
 
+def begun(page: Page, rng: random.Random) -> Page:
+    """The page as if its author had only just started: its heading and first few paragraphs."""
+    prose = [index for index, block in enumerate(page.blocks) if block.kind is Kind.PROSE]
+    kept = set(prose[: rng.choice([1, 2, 3, 5, 8])])
+    if not kept:
+        return page
+    kept.add(title_block(page))
+    blocks = [block if i in kept else replace(block, kind=Kind.TEMPLATE) for i, block in enumerate(page.blocks)]
+    links = [link for link in page.links if link.block in kept]
+    return replace(page, blocks=tuple(blocks), links=tuple(links), anchors=(), navigation=())
+
+
 def one_round(site: Site, keep: float, rng: random.Random) -> Iterator[Examples]:
     drafts = {name for name in site.pages if rng.random() < DRAFT_SHARE}
     orphans = {name for name in site.pages if rng.random() < ORPHAN_SHARE}
+    new = {name for name in sorted(drafts) if rng.random() < NEW_SHARE}
+    site = without_links(site, lambda _, found: found.target in new)
+    site.pages.update({name: begun(site.pages[name], rng) for name in sorted(new)})
     bare = {name for name in sorted(drafts) if rng.random() < 0.5}  # these lose their outside links too
     chance_hidden = 1 - keep * (1 - GAP_SHARE)
     luck: dict[tuple[str, str], float] = {}
@@ -105,6 +124,7 @@ def one_round(site: Site, keep: float, rng: random.Random) -> Iterator[Examples]
         weights *= np.where(is_draft[found.page], 1, 0.5) * labels.is_known
         inside = truth.prose.where(truth.prose.columns < graph.page_count)
         weights *= np.where(inside.row_counts[found.page] > 0, 1, UNLINKED_WEIGHT)
+        weights *= np.where(np.array([page.name in new for page in whole])[found.page], NEW_WEIGHT, 1)
         yield Examples(found, labels.pair, weights.astype(np.float32), labels.phrase)
 
 
@@ -136,10 +156,7 @@ def train(parts: Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
     inputs /= spread
     weights /= weights.mean()
     sizes = [inputs.shape[1], *HIDDEN_UNITS, 1]
-    layers = [
-        np.vstack([rng.normal(0, a**-0.5, (a, b)), np.zeros(b)]).astype(np.float32)
-        for a, b in zip(sizes, sizes[1:], strict=False)
-    ]
+    layers = [np.vstack([rng.normal(0, a**-0.5, (a, b)), np.zeros(b)]).astype(np.float32) for a, b in pairwise(sizes)]
     layers[-1][-1] = -4
     speeds, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     noise = rng.normal(0, NOISE, (2 * BATCH_SIZE, inputs.shape[1])).astype(np.float32)

@@ -38,6 +38,9 @@ class Candidates:
     first: Array
     last: Array
     phrase_features: Features
+    links: Array  # how many other pages link the phrase to the target
+    passed_over: Array  # and how many that have links mention it, and do not link to the target at all
+    site_links: int
     neighbours: Sparse  # for each page of the batch, how alike its nearest pages are
 
     def without_features(self) -> "Candidates":
@@ -64,13 +67,17 @@ def find_candidates(
     spread = precedents.mentioned.column_counts[names.name[sense]]
     promise = worth / (spread + 1) * (0.03 + pairs.promise[row, target].clip(min=0))
     promise *= np.where(mentions.is_covered[best], 0.4, 1)[which] * np.where(mentions.in_code[best], 2, 1)[which]
-    kept = np.flatnonzero((worth > 0) & is_open[row, target])
+    # Nothing is known of an outside page but the text of links to it, so only that very text may stand for it.
+    is_named = (worth > 0) & ((target < precedents.page_count) | (links > 0))
+    kept = np.flatnonzero(is_named & is_open[row, target])
     room = MIN_PHRASES + corpus.prose_sizes[rows] // WORDS_PER_PHRASE
     kept = kept[rank_within(row[kept], promise[kept]) < room[row[kept]]]
-    # Where a page's whole title stands, a part of it is no way to link that page, unless authors have done so.
+    # Where a page's whole title or heading stands, a part of it is no way to link that page, unless authors have done so.
     span = (row * is_open.shape[1] + target)[kept], mentions.first[best[which[kept]]], mentions.last[best[which[kept]]]
+    is_whole = names.origins[sense[kept]] & (1 << Origin.TITLE | 1 << Origin.HEADING) != 0
     is_title = names.origins[sense[kept]] & 1 << Origin.TITLE != 0
-    kept = kept[(links[kept] > 0) | ~_is_within_longer(*span, is_title)]
+    is_lesser = _is_within_longer(*span, is_title) | (_is_within_longer(*span, is_whole) & ~is_whole)
+    kept = kept[(links[kept] > 0) | ~is_lesser]
     which, sense, row, target, page = which[kept], sense[kept], row[kept], target[kept], page[kept]
 
     width = is_open.shape[1]
@@ -94,9 +101,9 @@ def find_candidates(
     }
     first, last = mentions.wide_first[mention], mentions.wide_last[mention]
     near = Sparse(rows[pairs.near.rows], pairs.near.columns, pairs.near.values, (len(row_of), width))
-    return Candidates(
-        rows[keys // width], keys % width, pair_features, pair, mention, sense, first, last, features, near
-    )
+    counts = (links[kept], precedents.passed_over(page, sense), precedents.site_links)
+    of_pairs = (rows[keys // width], keys % width, pair_features)
+    return Candidates(*of_pairs, pair, mention, sense, first, last, features, *counts, near)
 
 
 def _is_within_longer(pair: Array, first: Array, last: Array, counts: Array) -> Array:

@@ -8,20 +8,17 @@ from linkcbr.arrays import Array
 from linkcbr.model import Kind
 from linkcbr.propose.batch import Batch
 from linkcbr.text.corpus import Corpus
+from linkcbr.text.languages import POINTING_WORDS
 from linkcbr.text.tokens import BLOCK, FULL_STOP, MARK, QUOTE, SPACE, Vocabulary
 
 SMOOTHING = 3  # links that a word is taken to have stood beside at the usual rate
 
-# For sites with no links to learn from.
-_POINTING_WORDS = """see read refer check consult described explained documented covered discussed learn guide
-    documentation docs section chapter page tutorial reference post article details information siehe abschnitt
-    kapitel beschrieben voir consultez chapitre consulte véase vedi zie"""
 _GAP_KINDS = (SPACE | MARK | FULL_STOP | BLOCK | QUOTE) + 1
 
 
 class Cues:
     def __init__(self, batches: Sequence[Batch], vocabulary: Vocabulary) -> None:
-        pointing = vocabulary.terms_of(_POINTING_WORDS.split())
+        pointing = vocabulary.terms_of(POINTING_WORDS)
         self._term_count = len(vocabulary.terms)
         self.is_pointing = np.isin(np.arange(self._term_count), pointing[pointing != 0])
         size = self._term_count + _GAP_KINDS

@@ -18,6 +18,7 @@ RARE_NAVIGATION = 12  # on no more pages than this, a link in the navigation is 
 
 # A generator fills in such text from the target, so it says nothing of the words that authors choose.
 _NUMBERED = re.compile(r"[A-ZÀ-Þ][^\W\d]{3,}\s(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*(?:$|[.,:]\s)")
+_LOCAL = re.compile(r"https?://(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])[:/]")  # an example in a tutorial
 _PARTS_OF_BOOKS = ("Sec", "Cha", "Par", "App", "Tab", "Fig", "Ex", "Ab", "Kap", "Teil", "Anh", "Ann", "Cap", "Bei")
 
 
@@ -84,7 +85,7 @@ class LinkGraph:
                 role, text = max(role, Role.LISTED), ""
             if found.reach is Reach.PAGE:
                 target = self.numbers.get(found.target, NOWHERE)
-            elif found.reach is Reach.OUTSIDE and role is not Role.NAVIGATION:
+            elif found.reach is Reach.OUTSIDE and role is not Role.NAVIGATION and not _LOCAL.match(found.target):
                 target = self._number_outside(found.target)
             else:
                 target = NOWHERE

@@ -23,7 +23,7 @@ from linkcbr.propose.pairs import Pairs, Targets, Topics, term_counts
 from linkcbr.propose.precedents import Precedents
 from linkcbr.read.template import Template
 from linkcbr.site import Site
-from linkcbr.text.corpus import Corpus, batches
+from linkcbr.text.corpus import Corpus, corpora_of
 from linkcbr.text.tokens import Vocabulary
 
 BLANK = Page("", "")  # learnt with the others, and stands for any page that is new since
@@ -54,7 +54,7 @@ class Knowledge:
         ]
 
         self.vocabulary = vocabulary = Vocabulary(edition.language)
-        corpora = [Corpus(part, vocabulary) for part in batches(self.pages)]
+        corpora = corpora_of(self.pages, vocabulary)
         numbers = np.split(np.arange(len(self.pages)), np.cumsum([len(corpus.pages) for corpus in corpora])[:-1])
         learnt = [Batch(c, n, graph.edges[n[0] : n[-1] + 1], graph) for c, n in zip(corpora, numbers, strict=True)]
         self._stop_terms = stop_terms(self.template.site_name, settings.cases, vocabulary)
@@ -78,10 +78,13 @@ class Knowledge:
         self.precedents = Precedents(self.names, graph, list(zip(learnt, mentions, strict=True)))
         self.subjects = [Subject(*parts, None) for parts in zip(learnt, mentions, counts, strict=True)]
 
-    def subject(self, site: Site, pages: Sequence[Page]) -> Subject:
+    def subjects_of(self, site: Site, pages: Sequence[Page]) -> list[Subject]:
         """For pages that are new, or have changed since they were learnt."""
-        pages = [self.template.strip(page) for page in pages]
-        corpus = Corpus(pages, self.vocabulary)
+        stripped = [self.template.strip(page) for page in pages]
+        return [self._subject(site, corpus) for corpus in corpora_of(stripped, self.vocabulary)]
+
+    def _subject(self, site: Site, corpus: Corpus) -> Subject:
+        pages = corpus.pages
         numbers = np.array([self.graph.numbers.get(page.name, len(self.pages) - 1) for page in pages])
         batch = Batch(corpus, numbers, [self.graph.edges_of(site, page) for page in pages], self.graph)
         counts = term_counts(corpus, len(self.vocabulary.terms))

@@ -5,16 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum
 
-from linkcbr.model import Kind, Page, Style
+from linkcbr.model import BLOCK_END, Kind, Page, Style
 
 MAX_LABEL_CHARACTERS = 200
 MAX_SPAN_CHARACTERS = 50
+SYNOPSIS_CHARACTERS = 2000
 WHOLE_PAGE = -1
 
 _NUMBERING = re.compile(r"^(?:[^\W\d]{4,12}\s)?(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.):]\s+|^\d+(?:\.\d+)+\s+(?=[A-Z])")
 _SUBTITLE = re.compile(r":\s|\s[-–—|]\s|\s?[(（]|：")
-_WORDY_ID = re.compile(r"[A-Za-z_][\w.:-]*[A-Za-z]\d{0,3}(?:_v\d)?")
-_GENERATED_ID = re.compile(r"id[mp]?\d|_|fn|ftn|footnote|index-|s-|R-", re.ASCII)
+_WORDY_ID = re.compile(r"(?!id[mp-]?\d|fn|ftn|footnote|index-|s-|R-)[A-Za-z][\w.:-]*[A-Za-z]\d{0,3}")
+_OPENING = re.compile(rf"{BLOCK_END}\s*")
 _IDENTIFIER = re.compile(r"\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z0-9]+[A-Z]\w+")
 _FILE_NAME = re.compile(r"([^/]*?)(?:/|/index\.\w+|\.\w+)?$")
 
@@ -39,7 +40,11 @@ class Origin(IntEnum):
     LISTED = 14
 
 
-def labels(page: Page) -> Iterator[tuple[str, Origin, int]]:
+Label = tuple[str, Origin, int]
+_HEADING, _EMPHASIS = Kind.HEADING, Style.EMPHASIS  # looking up a member of an enum is slow
+
+
+def labels(page: Page) -> Iterator[Label]:
     """Each name that `page` gives itself, with the block that it names."""
     top = title_block(page)
     titles = [page.title, page.words(page.blocks[top])] if top != WHOLE_PAGE else [page.title]
@@ -49,33 +54,46 @@ def labels(page: Page) -> Iterator[tuple[str, Origin, int]]:
     if file := _FILE_NAME.search(page.address):
         yield file[1].replace("-", " "), Origin.FILE, WHOLE_PAGE
 
-    named = set()
+    yield from _of_blocks(page, top)
+    yield from _of_anchors(page)
+    yield from _of_spans(page)
+
+
+def _of_blocks(page: Page, top: int) -> Iterator[Label]:
     for index, block in enumerate(page.blocks):
-        if block.kind is Kind.HEADING and index != top:
-            named.add(index)
+        if block.kind < _HEADING:
+            continue
+        if block.kind is _HEADING and index != top:
             for variant in _variants(page.words(block)):
                 yield variant, Origin.HEADING, index
         elif block.kind is Kind.TERM:
-            named.add(index)
-            yield page.words(block).partition("(")[0], Origin.TERM, index
+            yield page.text[block.start : block.end].partition("(")[0], Origin.TERM, index
         elif block.kind is Kind.CODE and (index == 0 or page.blocks[index - 1].kind is not Kind.PROSE):
-            for name in dict.fromkeys(_IDENTIFIER.findall(page.text, block.start, min(block.end, block.start + 2000))):
+            found = _IDENTIFIER.findall(page.text, block.start, min(block.end, block.start + SYNOPSIS_CHARACTERS))
+            for name in dict.fromkeys(found):
                 yield name, Origin.SYNOPSIS, index
+
+
+def _of_anchors(page: Page) -> Iterator[Label]:
+    """An id such as `django.db.Model.save` or `setting-DEBUG`, and its last parts. A heading's slug adds nothing."""
     for anchor in page.anchors:
         name = anchor.id
-        is_slug = anchor.block in named and page.blocks[anchor.block].kind is Kind.HEADING and "." not in name
-        if not is_slug and _WORDY_ID.fullmatch(name) and not _GENERATED_ID.match(name):
+        if _WORDY_ID.fullmatch(name) and ("." in name or page.blocks[anchor.block].kind is not _HEADING):
             parts = name.split(".") if "." in name else name.split("-")
-            for ending in {name, parts[-1], " ".join(parts[-2:])}:
+            for ending in dict.fromkeys([name, parts[-1], " ".join(parts[-2:])]):
                 yield ending, Origin.ID, anchor.block
-    starts = [block.start for block in page.blocks]
+
+
+def _of_spans(page: Page) -> Iterator[Label]:
+    text, starts = page.text, [block.start for block in page.blocks]
+    openings = {0, *(found.end() for found in _OPENING.finditer(text))}
     for span in page.spans:
-        if span.style is not Style.KEY and span.end - span.start < MAX_SPAN_CHARACTERS:
+        is_emphasis = span.style is _EMPHASIS
+        if (is_emphasis or span.start in openings) and span.end - span.start < MAX_SPAN_CHARACTERS and starts:
             index = bisect_right(starts, span.start) - 1
-            if span.style is Style.EMPHASIS:
-                yield page.text[span.start : span.end], Origin.EMPHASIS, index
-            elif span.start - starts[index] < 20 and not page.text[starts[index] : span.start].strip():
-                yield page.text[span.start : span.end].partition("(")[0], Origin.LEAD, index
+            if page.blocks[index].kind is not Kind.TEMPLATE:
+                name = text[span.start : span.end]
+                yield (name, Origin.EMPHASIS, index) if is_emphasis else (name.partition("(")[0], Origin.LEAD, index)
 
 
 def title_block(page: Page) -> int:

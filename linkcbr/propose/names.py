@@ -9,6 +9,7 @@ from linkcbr.model import Page
 from linkcbr.propose.graph import NOWHERE, LinkGraph, Role
 from linkcbr.propose.labels import MAX_LABEL_CHARACTERS, WHOLE_PAGE, Origin, labels
 from linkcbr.propose.trie import Trie
+from linkcbr.text.languages import VAGUE_WORDS
 from linkcbr.text.tokens import FULL_STOP, MARK, NUMBER, SPACE, UNKNOWN_TERM, UPPER, Tokens, Vocabulary, tokenize
 
 MAX_WORDS = 20
@@ -41,7 +42,10 @@ class Entries:
         origin, page_number, target, place = (np.array(column, np.int64) for column in columns)
         self.tokens = tokenize(texts, vocabulary)
         bounds = np.searchsorted(self.tokens.owner, np.arange(len(texts) + 1))
-        which, self.first, self.last, is_part = _with_parts(self.tokens, bounds, np.isin(origin, _HAS_PARTS))
+        is_vague = (
+            np.isin(self.tokens.term, vocabulary.terms_of(VAGUE_WORDS)) & (origin != Origin.TITLE)[self.tokens.owner]
+        )
+        which, self.first, self.last, is_part = _with_parts(self.tokens, bounds, np.isin(origin, _HAS_PARTS), is_vague)
         self.origin = origin[which] + is_part
         self.page, self.target = page_number[which], target[which]
         self.place = place[which]  # for a label its block, and for a link its place in `fragments`
@@ -87,7 +91,7 @@ class Names:
         self.link_parts = pages_by(sense, len(keys), Origin.LINK_PART)
         self.listings = pages_by(sense, len(keys), Origin.LISTED)
         self.name_links = pages_by(name, size, Origin.LINK)
-        self.spelling_slots = 1 << max(16, (32 * len(name)).bit_length())
+        self.spelling_slots = 1 << max(16, (16 * len(name)).bit_length())
         is_code = np.append(in_code, np.zeros(len(graph.accepted) + 1, bool))[np.where(is_label, -1, entries.place)]
         self.spelt_links = pages_by(self.slot(spelt, is_code, entries.target), self.spelling_slots, Origin.LINK)
 
@@ -123,12 +127,12 @@ def spelling(tokens: Tokens, first: Array, last: Array) -> Array:
     return np.asarray(sums[last] - sums[first] - marks[first])
 
 
-def _with_parts(tokens: Tokens, bounds: Array, has_parts: Array) -> tuple[Array, Array, Array, Array]:
+def _with_parts(tokens: Tokens, bounds: Array, has_parts: Array, is_vague: Array) -> tuple[Array, Array, Array, Array]:
     """Each whole name, then each part of one: which name it is from, its range of words, and whether it is a part."""
     is_glued = tokens.gap & (FULL_STOP | SPACE) == FULL_STOP  # "go.dev" and "1.22" are names, and their halves are not
     is_telling = (~tokens.is_function | (tokens.shape == UPPER)) & (tokens.shape != NUMBER)
     is_telling[:-1] |= (tokens.shape[:-1] == NUMBER) & (tokens.shape[1:] == NUMBER) & is_glued[1:-1]
-    told = np.append(0, np.cumsum(is_telling))
+    told = np.append(0, np.cumsum(is_telling & ~is_vague))
     lengths = np.diff(bounds)
     whole = np.flatnonzero((told[bounds[1:]] > told[bounds[:-1]]) & (lengths <= MAX_WORDS))
 
@@ -139,6 +143,7 @@ def _with_parts(tokens: Tokens, bounds: Array, has_parts: Array) -> tuple[Array,
     which = tokens.owner[first]
     least = np.where(tokens.is_unspaced[first], 2, 1)
     is_part = ~tokens.is_function[last - 1] & (last - first < lengths[which]) & (last - first >= least)
+    is_part &= told[last] > told[first]
     is_part &= ~is_glued[last] & ~(is_glued[first] & (tokens.shape[first] == NUMBER))
     return (
         np.append(whole, which[is_part]),

@@ -18,6 +18,7 @@ class Precedents:
     def __init__(self, names: Names, graph: LinkGraph, found: Sequence[tuple[Batch, Mentions]]) -> None:
         self._names, self._graph = names, graph
         pages, targets = graph.shape
+        self.page_count, self.site_links = pages, len(graph.prose.rows)
         self.mentioned = Sparse.stacked([self._counts(batch, mentions) for batch, mentions in found], names.trie.size)
         spelt = [
             Sparse.marking(m.page, names.slot(m.spelt, m.in_code), (len(batch.numbers), names.spelling_slots))
@@ -34,8 +35,11 @@ class Precedents:
         senses = names.senses.take(self.mentioned.columns)
         page, sense = self.mentioned.rows[senses.rows], senses.columns
         target = names.target[sense]
-        links_there = np.flatnonzero(graph.prose.at(page, target))
+        is_linked = graph.prose.at(page, target) != 0
+        links_there = np.flatnonzero(is_linked)
         self._together = Sparse.marking(page[links_there], sense[links_there], names.links.shape)
+        passes = np.flatnonzero((graph.prose.row_counts[page] > 0) & (page != target) & ~is_linked)
+        self._passes = Sparse.marking(page[passes], sense[passes], names.links.shape)
         is_label = (names.origins[sense] & _STRONG_LABELS != 0) & (page != target)
         self._label_mentioned = Sparse.marking(page[is_label], target[is_label], (pages, targets))
         labelled = links_there[is_label[links_there]]
@@ -55,6 +59,9 @@ class Precedents:
         """How many other pages link the name there: as it is, within longer link text, and in lists."""
         names = self._names
         return names.links.others(page, sense), names.link_parts.others(page, sense), names.listings.others(page, sense)
+
+    def passed_over(self, page: Array, sense: Array) -> Array:
+        return self._passes.others(page, sense)
 
     def name_features(self, page: Array, mentions: Mentions, chosen: Array) -> Features:
         names, name = self._names, mentions.name[chosen]

@@ -17,7 +17,6 @@ from linkcbr.propose.ranker import Ranker, Scores, shipped_ranker
 from linkcbr.propose.reasons import Reasons
 from linkcbr.propose.sections import Sections
 from linkcbr.site import Site
-from linkcbr.text.corpus import batches
 
 REHEARSED_WORDS = 150_000  # of prose; enough to fit the ranker's last layer
 
@@ -45,7 +44,7 @@ class Proposer:
 
     def propose_changed(self, site: Site, pages: Sequence[Page], min_probability: float) -> list[Proposal]:
         """For pages that are new or have changed, from what was learnt before."""
-        work = [(self.knowledge.subject(site, part), np.arange(len(part))) for part in batches(pages)]
+        work = [(each, np.arange(len(each.batch.numbers))) for each in self.knowledge.subjects_of(site, pages)]
         return self._propose(work, min_probability, as_drafts=False)
 
     def _propose(self, work: list[tuple[Subject, Array]], min_probability: float, as_drafts: bool) -> list[Proposal]:

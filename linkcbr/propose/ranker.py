@@ -15,6 +15,7 @@ from linkcbr.arrays import Array, largest_by, order_by, ranges, rank_within, run
 from linkcbr.propose.candidates import Candidates
 from linkcbr.propose.examples import Labels
 from linkcbr.propose.network import Network, logistic
+from linkcbr.propose.obvious import obvious_chances
 
 WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "ranker.npz"
 NO_PHRASE = -1
@@ -34,7 +35,9 @@ class Ranker:
     def score(self, candidates: Candidates) -> Scores:
         inputs = phrase_inputs(candidates)
         chances = logistic(self.phrases.log_odds(inputs))
-        return Scores(chances, logistic(self.pairs.log_odds(pair_inputs(candidates, inputs, chances))))
+        pairs = logistic(self.pairs.log_odds(pair_inputs(candidates, inputs, chances)))
+        obvious = obvious_chances(candidates)
+        return Scores(np.maximum(chances, obvious), np.maximum(pairs, largest_by(candidates.pair, obvious, len(pairs))))
 
     def fitted(self, examples: Sequence[tuple[Candidates, Labels]]) -> "Ranker":
         """To a site's own links."""
@@ -102,8 +105,7 @@ def pair_inputs(candidates: Candidates, inputs: Array, chances: Array) -> Array:
     page = candidates.page
     standing = {
         "second chance": np.sqrt(largest_by(pair[is_other], chances[is_other], count)),
-        "all chances": np.sqrt(np.bincount(pair, chances, count)),
-        "phrases": np.log1p(np.bincount(pair, minlength=count)),
+        "all chances": np.sqrt(np.bincount(pair, chances**2, count)),
         "rank by phrase": np.log1p(rank_within(page, chance)) * spread[width],
         "rank by promise": np.log1p(rank_within(page, candidates.pair_features["promise"])),
         "page's chances": np.log1p(np.bincount(page, chance)[page] - chance + 1e-6),

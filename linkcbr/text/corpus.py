@@ -8,14 +8,21 @@ from msgspec.structs import astuple
 
 from linkcbr.arrays import Array, integers, ranges
 from linkcbr.model import Block, Kind, Link, Page, Span, Style
-from linkcbr.text.tokens import Tokens, Vocabulary, tokenize
+from linkcbr.parallel import in_threads
+from linkcbr.text.tokens import Split, Tokens, Vocabulary, tokenize
 
 # Small enough for the processor's caches and to share among threads, large enough to keep numpy's overhead low.
-BATCH_CHARACTERS = 1_000_000
+BATCH_CHARACTERS = 800_000
 BATCH_PAGES = 256
 
 
-def batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:
+def corpora_of(pages: Sequence[Page], vocabulary: Vocabulary) -> list["Corpus"]:
+    parts = list(_batches(pages))
+    texts = in_threads(lambda part: Split([page.text for page in part]), parts)
+    return [Corpus(part, text, vocabulary) for part, text in zip(parts, texts, strict=True)]
+
+
+def _batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:
     start = size = 0
     for end, page in enumerate(pages, 1):
         size += len(page.text)
@@ -25,9 +32,9 @@ def batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:
 
 
 class Corpus:
-    def __init__(self, pages: Sequence[Page], vocabulary: Vocabulary) -> None:
+    def __init__(self, pages: Sequence[Page], text: Split, vocabulary: Vocabulary) -> None:
         self.pages = pages
-        self.tokens = tokens = tokenize([page.text for page in pages], vocabulary)
+        self.tokens = tokens = text.numbered(vocabulary)
         self.titles = tokenize([page.title for page in pages], vocabulary)
         self.descriptions = tokenize([page.meta.description for page in pages], vocabulary)
         self.topic = _topics(tokens, vocabulary)

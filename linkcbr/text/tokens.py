@@ -4,12 +4,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import count, islice
 
 import numpy as np
 
-from linkcbr.arrays import Array, distinct, integers
+from linkcbr.arrays import Array, distinct, integers, run_starts
 from linkcbr.model import BLOCK_END
 from linkcbr.text.languages import fold, function_words, stems
 from linkcbr.text.scripts import is_unspaced
@@ -20,6 +20,7 @@ _GAP = SPACE | MARK | FULL_STOP | BLOCK | QUOTE
 
 LOWER, CAPITALISED, MIXED, UPPER, NUMBER = range(5)  # the shapes of words
 UNKNOWN_TERM = 0
+_BASE = 0x9E3779B97F4A7C15
 
 
 class Vocabulary:
@@ -101,26 +102,58 @@ class Tokens:
         return first, np.maximum(np.searchsorted(self.start, ends.astype(self.start.dtype)), first)
 
 
+class Split:
+    """Texts cut into words, which have no numbers yet. Cutting frees the interpreter's lock, so threads can share it.
+
+    A word is a run of letters, digits and underscores, or one character of a script without spaces.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._text = text = BLOCK_END + BLOCK_END.join(texts) + BLOCK_END
+        points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+        classes = _classes(points)
+        is_letter = (classes & _LETTER) != 0
+        edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]).astype(np.int32) + 1
+        singles = np.flatnonzero(classes >= _UNSPACED).astype(np.int32)
+        self._start = start = np.sort(np.append(edges[0::2], singles), kind="stable")
+        self._end = end = np.sort(np.append(edges[1::2], singles + 1), kind="stable")
+        self._offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
+        self._gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & _GAP
+        self._is_unspaced = classes[start] >= _UNSPACED
+        self._examples, self._which = _same_words(points, start, end)
+
+    def numbered(self, vocabulary: Vocabulary) -> Tokens:
+        text, start, end, offsets = self._text, self._start, self._end, self._offsets
+        bounds = zip(start[self._examples].tolist(), end[self._examples].tolist(), strict=True)
+        word = vocabulary.number([text[a:b] for a, b in bounds])[self._which]
+        owner = np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(np.searchsorted(start, offsets)))
+        traits = (vocabulary.term_of[word], vocabulary.shape_of[word], vocabulary.is_function[word], self._is_unspaced)
+        return Tokens(text, offsets[:-1], owner, start, end, self._gap, word, *traits)
+
+
 def tokenize(texts: Sequence[str], vocabulary: Vocabulary) -> Tokens:
-    """A word is a run of letters, digits and underscores, or one character of a script without spaces."""
-    text = BLOCK_END + BLOCK_END.join(texts) + BLOCK_END
-    points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-    classes = _classes(points)
-    is_letter, is_single = (classes & _LETTER) != 0, (classes & _UNSPACED) != 0
-    edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]).astype(np.int32) + 1
-    start, end = edges[0::2], edges[1::2]
-    if is_single.any():
-        singles = np.flatnonzero(is_single).astype(np.int32)
-        start, end = np.sort(np.append(start, singles)), np.sort(np.append(end, singles + 1))
-        words = [text[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)]
-    else:  # the same, four times as fast
-        words = np.where(is_letter, points, np.uint32(32)).tobytes().decode("utf-32-le").split()
-    word = vocabulary.number(words)
-    offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
-    owner = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(np.searchsorted(start, offsets)))
-    gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & _GAP
-    traits = (vocabulary.term_of[word], vocabulary.shape_of[word], vocabulary.is_function[word], is_single[start])
-    return Tokens(text, offsets[:-1], owner, start.copy(), end.copy(), gap, word, *traits)
+    return Split(texts).numbered(vocabulary)
+
+
+def _same_words(points: Array, start: Array, end: Array) -> tuple[Array, Array]:
+    """One example of each distinct word, and for each word which of them it is.
+
+    Words are told apart by a polynomial hash of 64 bits, since making a string of each takes twice as long.
+    """
+    powers, inverses = _powers(len(points).bit_length())
+    sums = np.cumsum(points * powers[: len(points)])
+    hashes = (sums[end - 1] - sums[start - 1]) * inverses[start]
+    order = np.argsort(hashes)
+    firsts = run_starts(hashes[order])
+    which = np.empty(len(order), np.int32)
+    which[order] = np.repeat(np.arange(len(firsts), dtype=np.int32), np.diff(firsts, append=len(order)))
+    return order[firsts], which
+
+
+@lru_cache(maxsize=6)
+def _powers(bits: int) -> tuple[Array, Array]:
+    up, down = (np.cumprod(np.full(1 << bits, base, np.uint64)) for base in (_BASE, pow(_BASE, -1, 1 << 64)))
+    return up, down
 
 
 def _classes(points: Array) -> Array:
