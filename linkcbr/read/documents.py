@@ -66,9 +66,10 @@ class DocumentReader:
             for name, document in self._scanned.items()
         }
         pages = {name: page for name, (_, page) in self._known.items() if isinstance(page, Page)}
+        unread = [document for name, document in self._given.documents.items() if name not in pages]
         return Site(
             pages,
-            files=[*self._given.files, *(self._given.documents.keys() - pages.keys())],
+            files=[*self._given.files, *(path for document in unread for path in _paths_of(document))],
             base_url=self._settings.base_url or self._given.base_url,
             redirects=self._given.redirects,
             warnings=[f"{name} was skipped: {why}." for name, (_, why) in self._known.items() if isinstance(why, str)],
@@ -85,6 +86,12 @@ class DocumentReader:
         except PageError as error:
             return error.message
         return replace(page, title=document.title or page.title, meta=document.meta or page.meta)
+
+
+def _paths_of(document: Document) -> tuple[str, str]:
+    """A page that is left out is still published, so a link to its name or its address is not broken."""
+    address = document.name if document.address is None else document.address
+    return document.name, address + "index.html" * (address[-1:] in ("", "/"))
 
 
 def _stamp(path: Path | None) -> object:
