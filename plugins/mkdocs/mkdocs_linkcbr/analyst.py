@@ -1,6 +1,8 @@
 """The child process, which works on another core while MkDocs fills its templates."""
 
 import json
+import os
+import sys
 from collections import defaultdict
 from html import escape
 from importlib import import_module
@@ -24,6 +26,7 @@ from mkdocs_linkcbr.messages import Analysis, Build, Listed, Prepare, Rendered
 
 RELATED_PROBABILITY = 0.02  # a list of related pages may hold far weaker ones than a proposal may
 SPARE_RELATED = 10  # for the outside links that are left out of it
+NICENESS = 10
 
 _LEARNING = ("linkcbr.propose.engine", "linkcbr.read.html", "linkcbr.edit.markdown_source")
 
@@ -38,6 +41,8 @@ class Analyst:
     def answer(self, request: Prepare | Build) -> Analysis | None:
         cache = Cache(f"mkdocs {request.docs}")
         if isinstance(request, Prepare):
+            if self._copies and sys.platform != "win32":  # no rebuild waits for it, so none should share a core with it
+                os.setpriority(os.PRIO_PROCESS, 0, max(NICENESS, os.nice(0)))
             _prepare(Path(request.docs), cache)
             return None
         pages = self._completed(request.pages, cache)
