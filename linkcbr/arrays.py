@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Features = dict[str, Array]  # by name, each with an entry for every candidate
 
 
 def integers(values: Iterable[int]) -> Array:

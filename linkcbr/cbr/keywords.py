@@ -61,7 +61,7 @@ def _nouns(texts: Sequence[Tokens], shape: tuple[int, int]) -> Sparse:
     A title is no sentence, so its first word counts too.
     """
     body, titles = texts
-    in_body, in_title = (body.shape != LOWER) & ~body.starts_sentence()[:-1], titles.shape != LOWER
+    in_body, in_title = (body.shape != LOWER) & ~body.starts_sentence[:-1], titles.shape != LOWER
     page = np.append(body.owner[in_body], titles.owner[in_title])
     return Sparse.marking(page, np.append(body.term[in_body], titles.term[in_title]), shape)
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, distinct, largest_by, look_up, rank_within
+from linkcbr.arrays import Array, Features, Sparse, distinct, largest_by, look_up, rank_within
 from linkcbr.propose.labels import Origin
-from linkcbr.propose.mentions import Features, Mentions
+from linkcbr.propose.mentions import Mentions
 from linkcbr.propose.names import MAX_WORDS, Names
 from linkcbr.propose.pairs import Pairs, Topics
 from linkcbr.propose.precedents import Precedents
+from linkcbr.propose.wording import wording_features
 from linkcbr.text.corpus import Corpus
 
 CONTEXT_WORDS = 6  # content words on each side of a mention
@@ -37,6 +38,7 @@ class Candidates:
     sense: Array
     first: Array
     last: Array
+    sentence: Array
     phrase_features: Features
     links: Array  # how many other pages link the phrase to the target
     passed_over: Array  # and how many that have links mention it, and do not link to the target at all
@@ -86,9 +88,10 @@ def find_candidates(
     pair = look_up(keys, np.arange(len(keys)), row * width + target)
     mention = best[which]
     pair_features = pairs.features(keys // width, keys % width)
+    sentence = corpus.tokens.sentence[mentions.first[mention]]
     cosine = pair_features["cosine"][pair]
     features = {
-        **mentions.features(mention, as_drafts),
+        **wording_features(mentions, mention, as_drafts),
         **precedents.name_features(page, mentions, mention),
         **precedents.sense_features(page, sense, mentions, mention),
         **_topic_features(corpus, mentions, mention, target, topics),
@@ -97,13 +100,17 @@ def find_candidates(
         "within longer phrase": _is_within_longer(
             pair, mentions.first[mention], mentions.last[mention], np.ones(len(pair), bool)
         ),
+        "promise in pair": promise[kept] / largest_by(pair, promise[kept], len(keys))[pair],
+        "place in pair": np.log1p(rank_within(pair, -mentions.first[mention].astype(np.float32))),
+        "promise in sentence": promise[kept]
+        / largest_by(sentence, promise[kept], sentence.max(initial=0) + 1)[sentence],
         "phrase promise": np.log(promise[kept]),
     }
     first, last = mentions.wide_first[mention], mentions.wide_last[mention]
     near = Sparse(rows[pairs.near.rows], pairs.near.columns, pairs.near.values, (len(row_of), width))
     counts = (links[kept], precedents.passed_over(page, sense), precedents.site_links)
     of_pairs = (rows[keys // width], keys % width, pair_features)
-    return Candidates(*of_pairs, pair, mention, sense, first, last, features, *counts, near)
+    return Candidates(*of_pairs, pair, mention, sense, first, last, sentence, features, *counts, near)
 
 
 def _is_within_longer(pair: Array, first: Array, last: Array, counts: Array) -> Array:

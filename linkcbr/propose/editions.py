@@ -52,29 +52,28 @@ def version_order(version: str) -> tuple[bool, list[int], str]:
 
 
 def is_learnt(site: Site, page: Page) -> bool:
-    return bool(page.text) and not site.is_redirect(page.name) and not is_error_page(page)
+    return bool(page.text) and not site.is_redirect(page.name) and not (is_error_page(page) or original_of(site, page))
 
 
 def may_be_target(site: Site, page: Page, now: float) -> bool:
     meta = page.meta
     if meta.noindex or not meta.is_target or meta.state == "draft":
         return False
-    return (meta.expires is None or meta.expires > now) and not is_copy(site, page)
+    return meta.expires is None or meta.expires > now
 
 
 def may_be_source(site: Site, page: Page) -> bool:
-    return page.meta.is_source and is_learnt(site, page) and not is_copy(site, page)
+    return page.meta.is_source and is_learnt(site, page)
 
 
-def is_copy(site: Site, page: Page) -> bool:
-    """Whether the canonical link names another page that exists and has the same title, or much of the same text."""
-    if page.meta.canonical is None:
-        return False
-    found = site.resolve(page, page.meta.canonical)
-    if found.reach is not Reach.PAGE or found.target == page.name:
-        return False
-    # Some themes give every page the home page's canonical link.
-    return site.pages[found.target] is not site.home or page.title == site.pages[found.target].title
+def original_of(site: Site, page: Page) -> str | None:
+    """If `page` is a copy, the page that its canonical link names."""
+    found = site.resolve(page, page.meta.canonical) if page.meta.canonical else None
+    if found is None or found.reach is not Reach.PAGE or found.target == page.name:
+        return None
+    original = site.pages[found.target]
+    is_mistake = original is site.home and page.title != original.title  # some themes give every page that one
+    return None if is_mistake else original.name
 
 
 def _is_version(name: str) -> bool:
@@ -93,9 +92,8 @@ def _parallel_folders(pages: list[Page], is_edition: Callable[[str], bool]) -> d
     for parent, folders in below.items():
         counts = Counter(rest for names in folders.values() for rest in names)
         shared = {rest for rest, count in counts.items() if count > 1 and not rest.startswith("index.")}
-        names = {name for name, rests in folders.items() if 3 * len(rests & shared) >= len(rests)}
-        if len(names) > 1:
-            parallel[parent] = names
+        if any(3 * len(rests & shared) >= len(rests) for rests in folders.values()):
+            parallel[parent] = {name for name, rests in folders.items() if rests & shared}
     return parallel
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 from linkcbr import urls
 from linkcbr.arrays import Sparse, integers
 from linkcbr.model import Kind, Page
+from linkcbr.propose.editions import original_of
 from linkcbr.site import Reach, Site
 
 NOWHERE = -1
@@ -52,6 +53,9 @@ class LinkGraph:
         self.page_count = len(pages)
         self.names = [page.name for page in pages]
         self.numbers = {name: number for number, name in enumerate(self.names)}
+        for page in site.pages.values():  # a link to a copy is a link to its original
+            if page.name not in self.numbers and (original := original_of(site, page)) and original in self.numbers:
+                self.numbers[page.name] = self.numbers[original]
         self._is_closed = False
         self.edges = [self.edges_of(site, page) for page in pages]
         self._is_closed = True

@@ -41,7 +41,7 @@ class Entries:
         texts, *columns = zip(*rows, strict=True) if rows else [()] * 5
         origin, page_number, target, place = (np.array(column, np.int64) for column in columns)
         self.tokens = tokenize(texts, vocabulary)
-        bounds = np.searchsorted(self.tokens.owner, np.arange(len(texts) + 1))
+        bounds = self.tokens.bounds
         is_vague = (
             np.isin(self.tokens.term, vocabulary.terms_of(VAGUE_WORDS)) & (origin != Origin.TITLE)[self.tokens.owner]
         )

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, integers, top_of_rows
+from linkcbr.arrays import Array, Features, Sparse, integers, top_of_rows
 from linkcbr.model import Kind, Page
 from linkcbr.propose.batch import Batch
 from linkcbr.propose.graph import LinkGraph
-from linkcbr.propose.mentions import Features
 from linkcbr.text.corpus import Corpus
 
 TERMS_PER_PAGE = 120

@@ -13,7 +13,7 @@ from linkcbr.propose.ranker import Scores
 from linkcbr.text.corpus import Corpus
 
 CONTEXT_CHARACTERS = 60
-MIN_PHRASE_SHARE = 0.3  # of the pair's probability; with less, the link is likely but these are not its words
+MIN_PHRASE_SHARE = 0.15  # of the pair's probability; with less, the link is likely but these are not its words
 
 _SPACES = re.compile(r"\s+")
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«"}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, look_up
+from linkcbr.arrays import Array, Features, Sparse, look_up
 from linkcbr.propose.batch import Batch
 from linkcbr.propose.graph import NOWHERE, LinkGraph
 from linkcbr.propose.labels import Origin
-from linkcbr.propose.mentions import Features, Mentions
+from linkcbr.propose.mentions import Mentions
 from linkcbr.propose.names import Names
 
 _STRONG_LABELS = sum(1 << origin for origin in (Origin.TITLE, Origin.HEADING, Origin.TERM, Origin.ID))

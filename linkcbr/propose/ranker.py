@@ -36,8 +36,8 @@ class Ranker:
         inputs = phrase_inputs(candidates)
         chances = logistic(self.phrases.log_odds(inputs))
         pairs = logistic(self.pairs.log_odds(pair_inputs(candidates, inputs, chances)))
-        obvious = obvious_chances(candidates)
-        return Scores(np.maximum(chances, obvious), np.maximum(pairs, largest_by(candidates.pair, obvious, len(pairs))))
+        chances = np.maximum(chances, obvious_chances(candidates))
+        return Scores(chances, np.maximum(pairs, largest_by(candidates.pair, chances, len(pairs))))
 
     def fitted(self, examples: Sequence[tuple[Candidates, Labels]]) -> "Ranker":
         """To a site's own links."""
@@ -90,11 +90,13 @@ def pair_inputs(candidates: Candidates, inputs: Array, chances: Array) -> Array:
     is_other = (candidates.first >= candidates.last[best][np.searchsorted(placed, pair)]) | (
         candidates.last <= candidates.first[best][np.searchsorted(placed, pair)]
     )
+    sentence = candidates.sentence[best]
     of_best = {
         "has phrase": np.ones(len(best)),
         "log chance": np.log(chances[best] + 1e-4) - np.log(1e-4),
         "chance": chances[best],
         "behind rival": np.sqrt(largest_by(owner, strongest[words] - claims, len(best))),
+        "rivals in sentence": np.sqrt((np.bincount(sentence, chances[best])[sentence] - chances[best]).clip(min=0)),
         "rivals": np.sqrt(largest_by(owner, all_claims[words] - claims, len(best))),
     }
     width = len(candidates.phrase_features)

@@ -1,17 +1,19 @@
 """Which section of its target a link should lead to."""
 
+import re
 from collections import Counter, defaultdict
 from functools import cache
 
 from linkcbr.model import Kind, Page
 from linkcbr.propose.knowledge import Knowledge
-from linkcbr.propose.labels import WHOLE_PAGE, Origin, title_block
+from linkcbr.propose.labels import Origin, title_block
 
 _VOTES = {
     Origin.TITLE: 1.5, Origin.TITLE_PART: 0.3, Origin.HEADING: 0.8, Origin.HEADING_PART: 0.02, Origin.TERM: 0.7,
-    Origin.ID: 0.6, Origin.FILE: 0.4, Origin.EMPHASIS: 0.01, Origin.LEAD: 0.05, Origin.SYNOPSIS: 0.1, Origin.KEYWORD: 0.04, Origin.OWN_LINK: 0.5, Origin.LINK: 1.0,
+    Origin.ID: 0.9, Origin.FILE: 0.4, Origin.EMPHASIS: 0.01, Origin.LEAD: 0.05, Origin.SYNOPSIS: 0.1, Origin.KEYWORD: 0.04, Origin.OWN_LINK: 0.5, Origin.LINK: 1.0,
     Origin.LINK_PART: 0.15, Origin.LISTED: 0.5,
 }  # fmt: skip
+_COUNTED_ID = re.compile(r"(?:s-)?(?:id[mp-]?|index-|AEN|_+)[\d.]+")
 
 
 class Sections:
@@ -37,19 +39,30 @@ class Sections:
         return (fragment, _heading(page, fragment)) if fragment else (None, None)
 
     def _fragment(self, target: int, block: int) -> str:
-        """The id that leads to a block. Of several, the one that the site links to most, or else the last."""
+        """The id that leads to a block.
+
+        Of several, the one that the site links to most, or else a label that outlasts a rewording of the heading.
+        """
         page, ids = self._knowledge.pages[target], self._ids(target)
-        for index in range(block, max(title_block(page), WHOLE_PAGE), -1) if block != WHOLE_PAGE else ():
+        for index in range(block, title_block(page), -1):
             if index in ids and (index == block or page.blocks[index].kind in (Kind.HEADING, Kind.TERM)):
-                return max(reversed(ids[index]), key=lambda name: (self._uses[target, name], not name[-1].isdigit()))
+                words = _letters(page.words(page.blocks[index]))
+                return max(
+                    ids[index], key=lambda name: (self._uses[target, name], _letters(name) not in words, -len(name))
+                )
         return ""
 
     def _ids_by_block(self, target: int) -> dict[int, list[str]]:
+        """Without ids that the next build may change, or that are another with a prefix."""
         ids = defaultdict(list)
         for anchor in self._knowledge.pages[target].anchors:
-            if anchor.id:
+            if anchor.id and (self._uses[target, anchor.id] or not _COUNTED_ID.fullmatch(anchor.id)):
                 ids[anchor.block].append(anchor.id)
-        return ids
+        return {block: [name for name in names if name.partition("-")[2] not in names] for block, names in ids.items()}
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _heading(page: Page, fragment: str) -> str | None:

@@ -35,7 +35,7 @@ class Trie:
 
     def find(self, tokens: Tokens, allowed: Array) -> tuple[Array, Array, Array]:
         """The first word, the word after the last, and the number of each mention among the `allowed` words."""
-        continues = np.append(allowed, False) & ~tokens.starts_sentence()
+        continues = np.append(allowed, False) & ~tokens.starts_sentence
         first = np.flatnonzero(allowed)
         number = tokens.term[first].astype(np.int64)
         found = []

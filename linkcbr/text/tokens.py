@@ -15,8 +15,8 @@ from linkcbr.text.languages import fold, function_words, stems
 from linkcbr.text.scripts import is_unspaced
 
 # What a character is. `Tokens.gap` holds the union of these for all that stands before a word.
-SPACE, MARK, FULL_STOP, BLOCK, QUOTE, _LETTER, _UNSPACED = 1, 2, 4, 8, 16, 32, 64
-_GAP = SPACE | MARK | FULL_STOP | BLOCK | QUOTE
+SPACE, MARK, FULL_STOP, BLOCK, QUOTE, HYPHEN, _LETTER, _UNSPACED = 1, 2, 4, 8, 16, 32, 64, 128
+GAP_KINDS = _LETTER
 
 LOWER, CAPITALISED, MIXED, UPPER, NUMBER = range(5)  # the shapes of words
 UNKNOWN_TERM = 0
@@ -93,6 +93,21 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.start)
 
+    @cached_property
+    def bounds(self) -> Array:
+        """Text `t` is the words from `bounds[t]` up to `bounds[t + 1]`."""
+        return np.searchsorted(self.owner, np.arange(len(self.offsets) + 1, dtype=self.owner.dtype))
+
+    @cached_property
+    def is_glued(self) -> Array:
+        """To the word before, as in "pip-tools" or "go.dev"."""
+        return self.gap & (MARK | SPACE) == MARK
+
+    @cached_property
+    def sentence(self) -> Array:
+        return np.cumsum(self.starts_sentence, dtype=np.int32) - 1
+
+    @cached_property
     def starts_sentence(self) -> Array:
         return ((self.gap & BLOCK) != 0) | ((self.gap & (FULL_STOP | SPACE)) == (FULL_STOP | SPACE))
 
@@ -118,7 +133,7 @@ class Split:
         self._start = start = np.sort(np.append(edges[0::2], singles), kind="stable")
         self._end = end = np.sort(np.append(edges[1::2], singles + 1), kind="stable")
         self._offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
-        self._gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & _GAP
+        self._gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & (GAP_KINDS - 1)
         self._is_unspaced = classes[start] >= _UNSPACED
         self._examples, self._which = _same_words(points, start, end)
 
@@ -173,9 +188,14 @@ def _class(point: int) -> int:
         return SPACE
     if unicodedata.category(character)[0] in "LNM" or character in "_\u00ad":
         return _UNSPACED if is_unspaced(character) else _LETTER
-    if character in "。！？；":
-        return MARK | FULL_STOP | SPACE
-    return MARK | (FULL_STOP if character in ".!?;" else QUOTE if character in '"“”„«»「」' else 0)
+    if character in "-‐‑":
+        return MARK | HYPHEN
+    has_own_space = unicodedata.east_asian_width(character) in "WF"
+    return (
+        MARK
+        | SPACE * has_own_space
+        | (FULL_STOP if character in ".!?;。！？；" else QUOTE if character in '"“”„«»「」' else 0)
+    )
 
 
 def _shape(word: str) -> int:
