@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Features = dict[str, Array]  # by name, each with an entry for every candidate
 
+_KEY_BITS = 40
+_KEY_MASK = (1 << _KEY_BITS) - 1
+
 
 def integers(values: Iterable[int]) -> Array:
     return np.fromiter(values, np.int64)
@@ -58,11 +61,18 @@ def largest_by(groups: Array, values: Array, size: int) -> Array:
     return largest
 
 
+def contains(keys: Array, wanted: Array) -> Array:
+    """Whether each of `wanted` is among the sorted `keys`."""
+    if len(wanted):
+        keys = keys[np.searchsorted(keys, wanted.min()) : np.searchsorted(keys, wanted.max(), side="right")]
+    return keys.take(np.searchsorted(keys, wanted), mode="clip") == wanted if len(keys) else np.zeros(len(wanted), bool)
+
+
 def look_up(keys: Array, values: Array, wanted: Array, default: float = 0) -> Array:
     """The value for each of `wanted` among the sorted `keys`."""
     if not len(keys):
         return np.full(len(wanted), default, values.dtype)
-    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
     return np.where(keys[at] == wanted, values[at], values.dtype.type(default))
 
 
@@ -113,9 +123,7 @@ class Sparse:
 
     @cached_property
     def column_counts(self) -> Array:
-        counts = np.zeros(self.shape[1], np.int32)  # half the memory of np.bincount, which tables of hashes notice
-        np.add.at(counts, self.columns, np.int32(1))
-        return counts
+        return np.bincount(self.columns, minlength=self.shape[1])
 
     @cached_property
     def row_counts(self) -> Array:
@@ -130,7 +138,7 @@ class Sparse:
 
     def others(self, rows: Array, columns: Array) -> Array:
         """For each cell, how many other rows have its column: a count that leaves one page out."""
-        return (self.column_counts[columns] - (self.at(rows, columns) != 0)).astype(np.float32)
+        return (self.column_counts[columns] - contains(self._keys, rows * self.shape[1] + columns)).astype(np.float32)
 
     def row(self, row: int) -> tuple[Array, Array]:
         cells = slice(self.bounds[row], self.bounds[row + 1])
@@ -173,9 +181,38 @@ class Sparse:
         return product.reshape(self.shape[0], other.shape[1])
 
 
+class Tally:
+    """Which pages have which keys, for counting the pages that have a key while leaving one out.
+
+    A key may be a number or a hash. Its low 40 bits are kept.
+    """
+
+    def __init__(self, parts: Sequence[Array]) -> None:
+        """`parts` come from `cells`, for rising ranges of pages."""
+        self._cells = np.concatenate(parts)
+        keys = np.sort(self._cells & _KEY_MASK)
+        starts = run_starts(keys)
+        self._keys, self._counts = keys[starts], np.diff(starts, append=len(keys)).astype(np.int32)
+
+    @staticmethod
+    def cells(pages: Array, keys: Array) -> Array:
+        return distinct(pages.astype(np.int64) << _KEY_BITS | keys & _KEY_MASK)
+
+    def others(self, pages: Array, keys: Array) -> Array:
+        keys = keys & _KEY_MASK
+        counts = look_up(self._keys, self._counts, keys)
+        found = np.flatnonzero(counts)
+        counts[found] -= contains(self._cells, pages[found] << _KEY_BITS | keys[found])
+        return counts.astype(np.float32)
+
+
 def top_of_rows(matrix: Array, count: int) -> Sparse:
-    """The `count` largest positive cells in each row of a dense matrix, with any that tie with the last."""
-    cut = max(matrix.shape[1] - count, 0)
-    least = np.maximum(np.partition(matrix, cut, axis=1)[:, cut, None], np.float32(1e-9))
-    rows, columns = np.divmod(np.flatnonzero(matrix >= least), matrix.shape[1])
-    return Sparse(rows, columns, matrix[rows, columns], (matrix.shape[0], matrix.shape[1])).top(2 * count)
+    """The `count` largest positive cells in each row of a dense matrix."""
+    height, width = matrix.shape
+    least = np.full((height, 1), 1e-9, np.float32)
+    if width >= (lanes := 8 * count):
+        # The largest cells of that many sets of columns give a floor, at a tenth of the cost of a partition.
+        largest = matrix[:, : width - width % lanes].reshape(height, -1, lanes).max(axis=1)
+        least = np.maximum(least, np.sort(largest, axis=1)[:, -count, None])
+    rows, columns = np.divmod(np.flatnonzero(matrix >= least), width)
+    return Sparse(rows, columns, matrix[rows, columns], (height, width)).top(count)

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from msgspec import Struct
@@ -17,6 +17,8 @@ from linkcbr.propose.explain import MIN_COUNTED
 from linkcbr.propose.hiding import without_links
 from linkcbr.propose.knowledge import Knowledge
 from linkcbr.propose.labels import Origin
+from linkcbr.propose.order import Wanted
+from linkcbr.read.reader import Progress
 from linkcbr.site import Site
 
 FOLDS = 5
@@ -73,9 +75,7 @@ def replay(engine: Engine) -> Replay:
     return Replay(pages, cumulated(each.quality for each in pages))
 
 
-def held_out(
-    engine: Engine, settings: Settings, now: float, on_fold: Callable[[int], None] = lambda fold: None
-) -> HeldOut:
+def held_out(engine: Engine, settings: Settings, now: float, progress: Progress) -> HeldOut:
     """A fifth of the pages at a time lose all their links, and the site is learnt again from nothing."""
     truth, ignored = _links_between_pages(engine)
     names = sorted(truth)
@@ -85,12 +85,12 @@ def held_out(
     for fold in range(min(FOLDS, len(names))):
         if len(qualities) >= ENOUGH_PAGES:
             break
-        on_fold(fold)
+        progress("Testing on hidden links, round", fold + 1, None)
         drafts = set(names[fold::FOLDS])
         site = without_links(engine.site, lambda page, _, drafts=drafts: page.name in drafts)  # type: ignore[misc]
         blind = Engine(site, settings, now)
         found: dict[str, dict[str, float]] = {name: {} for name in sorted(drafts)}
-        for proposal in blind.propose(site, found, min(0.01, settings.min_probability)):
+        for proposal in blind.propose(site, found, Wanted(min(0.01, settings.min_probability))):
             if proposal.target in site.pages and proposal.target not in ignored[proposal.page]:
                 found[proposal.page][proposal.target] = proposal.probability
         for name, chances in found.items():
@@ -113,7 +113,7 @@ def rehearsal(engine: Engine, settings: Settings) -> tuple[int, int, int]:
     sample = set(sorted(truth)[:: len(truth) // REHEARSED_PAGES + 1])
     found = defaultdict(list)
     for edition in engine.editions.pages:
-        for proposal in engine.proposer(edition).propose(sample, settings.min_probability, as_drafts=True):
+        for proposal in engine.proposer(edition).propose(sample, Wanted(settings.min_probability), as_drafts=True):
             if proposal.target in engine.site.pages and proposal.target not in ignored[proposal.page]:
                 found[proposal.page].append(proposal.target)
     shown = [target in truth[name] for name, targets in found.items() for target in targets[: settings.top]]
@@ -128,7 +128,7 @@ def _links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str,
         graph = knowledge.graph
         for number, name in enumerate(graph.names[: graph.page_count]):
             targets = knowledge.targets.inside_links.row(number)[0]
-            if found := {graph.names[target] for target in targets[knowledge.is_target[targets]].tolist()}:
+            if found := {graph.names[target] for target in targets[knowledge.targets.is_allowed[targets]].tolist()}:
                 truth[name] = found
                 ignored[name] = {graph.names[target] for target in graph.listed.row(number)[0].tolist()} - found
     return truth, ignored
@@ -149,7 +149,7 @@ def _baselines(engine: Engine, edition: Edition, name: str) -> Iterator[tuple[st
         "most linked pages": graph.prose.column_counts,
     }
     for method, score in scores.items():
-        score = score[: graph.page_count] * knowledge.is_target[: graph.page_count]
+        score = score[: graph.page_count] * knowledge.targets.is_allowed[: graph.page_count]
         score[page] = 0
         yield method, [graph.names[t] for t in np.argsort(-score, kind="stable")[: 10 * DEPTH].tolist() if score[t] > 0]
 

@@ -44,6 +44,8 @@ class Span(Struct, frozen=True, array_like=True, gc=False):
     start: int
     end: int
     style: Style
+    block: int  # index into `Page.blocks`
+    is_first: bool  # in its block
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):

@@ -89,7 +89,7 @@ class Site:
             found = self._find_beside(page.name if is_source else page.address, path)
             if found.reach in (Reach.MISSING, Reach.OUTSIDE) and not is_source:
                 beside_source = self._find_beside(page.name, path)
-                found = found if beside_source.reach is Reach.MISSING else beside_source
+                found = beside_source if beside_source.reach in (Reach.PAGE, Reach.FILE) else found
         return Destination(found.reach, found.target, urls.unescape(fragment)) if fragment else found
 
     def url_of(self, page: Page) -> str:

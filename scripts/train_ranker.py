@@ -34,7 +34,7 @@ from linkcbr.store.cache import Cache
 
 DRAFT_SHARE, ORPHAN_SHARE, GAP_SHARE = 0.3, 0.1, 0.2
 NEW_SHARE, NEW_WEIGHT = 0.2, 3  # of the drafts
-UNLINKED_WEIGHT = 0.1  # a page that never had a link says little about what its author would link
+UNLINKED_WEIGHT = 0.2  # a page that never had a link says little about what its author would link
 WORDS_PER_ROUND = 300_000
 # The share of the remaining links that each round keeps, and how many pages: young and tiny sites are learnt too.
 ROUNDS = [(1.0, None)] * 5 + [(0.5, None), (0.1, None), (1.0, 30), (0.3, 15), (1.0, 8), (0.0, 8), (0.0, 5), (0.0, 40)]

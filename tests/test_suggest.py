@@ -223,7 +223,7 @@ def test_an_id_survives_other_edits():
 
 def test_users_text_stays_text(tmp_path):
     name = "=cmd,a%.html"
-    write_files(tmp_path, {**orchard(""), name: html_page("Note", MENTION.replace("tree,", "tree\x1b[2J,"))})
+    write_files(tmp_path, {**orchard(""), name: html_page("Memo", MENTION.replace("tree,", "tree\x1b[2J,"))})
     assert "\x1b" not in run("suggest", cwd=tmp_path).stdout
     [_, row] = csv.reader(io.StringIO(run("suggest", "--format", "csv", cwd=tmp_path).stdout))
     assert row[1] == "'" + name

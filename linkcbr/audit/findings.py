@@ -1,23 +1,16 @@
 """The findings beyond broken links and orphans, and those two in the same form."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
-from linkcbr.audit.broken import Check, Locate, needs_links
+from linkcbr.audit.broken import Check, needs_links
 from linkcbr.audit.kinds import Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
-from linkcbr.model import Page, Position, Quote
+from linkcbr.edit.positions import Positions
+from linkcbr.model import Page, Position
 from linkcbr.site import Destination, Reach, Site
-
-
-class Locator(NamedTuple):
-    """The ways of finding a place in a page's source."""
-
-    hrefs: Locate
-    quotes: Callable[[Page, Sequence[Quote]], Sequence[Position | None]]
 
 
 def findings_of(checked: Check) -> list[Finding]:
@@ -28,7 +21,7 @@ def findings_of(checked: Check) -> list[Finding]:
 
 
 def find(
-    links: LinkMap, kinds: Collection[Fault], locator: Locator, now: float, page: str | None = None
+    links: LinkMap, kinds: Collection[Fault], positions: Positions, now: float, page: str | None = None
 ) -> list[Finding]:
     """The findings of `kinds` on `page` or on all pages, gravest first. Broken links and orphans are `check`'s."""
     found = [*_ill_aimed_links(links, now), *_ill_linked_pages(links, kinds)]
@@ -37,7 +30,7 @@ def find(
 
         found += [*vague_links(links), *ambiguous_links(links)]
     wanted = [finding for finding in found if finding.kind in kinds and page in (None, finding.page)]
-    return gravest_first(_located(links.site, wanted, locator))
+    return gravest_first(_located(links.site, wanted, positions))
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -98,7 +91,7 @@ def _leads_deeper(links: LinkMap, name: str) -> bool:
     )
 
 
-def _located(site: Site, findings: list[Finding], locator: Locator) -> list[Finding]:
+def _located(site: Site, findings: list[Finding], positions: Positions) -> list[Finding]:
     """An href is found where it is first written. If it is written twice, only its text tells which link is meant."""
     by_page = defaultdict(list)
     for finding in findings:
@@ -112,6 +105,6 @@ def _located(site: Site, findings: list[Finding], locator: Locator) -> list[Find
         hrefs = {finding: finding.href or "" for finding in found if finding not in quotes}
         text = " ".join(page.text.split()) if quotes else ""
         quotes = {finding: q for finding, q in quotes.items() if text.count(q.before + q.phrase + q.after) == 1}
-        places.update(zip(hrefs, locator.hrefs(page, list(hrefs.values())) if hrefs else (), strict=True))
-        places.update(zip(quotes, locator.quotes(page, list(quotes.values())) if quotes else (), strict=True))
+        places.update(zip(hrefs, positions.of_hrefs(page, list(hrefs.values())) if hrefs else (), strict=True))
+        places.update(zip(quotes, positions.of_quotes(page, list(quotes.values())) if quotes else (), strict=True))
     return [replace(finding, source=places.get(finding)) for finding in findings]

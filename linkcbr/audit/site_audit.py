@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from linkcbr import urls
 from linkcbr.audit.broken import Check
-from linkcbr.audit.findings import Locator, find, findings_of, gravest_first
+from linkcbr.audit.findings import find, findings_of, gravest_first
 from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding
 from linkcbr.audit.links import LinkMap
 from linkcbr.audit.mends import with_mends
 from linkcbr.audit.sections import sections_of
 from linkcbr.cbr.quality import Quality
+from linkcbr.edit.positions import Positions
 from linkcbr.model import Proposal, Verdict
 from linkcbr.site import Site
 
@@ -68,7 +69,7 @@ def audit(
     trust: Trust,
     *,
     show: Callable[[list[Proposal]], list[Proposal]],
-    locator: Locator,
+    positions: Positions,
     now: float,
     page: str | None = None,
 ) -> Audit:
@@ -77,7 +78,7 @@ def audit(
     `show` gives proposals their positions, and sees to it that their ids can be used.
     """
     links = LinkMap(site)
-    findings = gravest_first([*with_mends(links, findings_of(checked)), *find(links, set(Fault), locator, now, page)])
+    findings = gravest_first([*with_mends(links, findings_of(checked)), *find(links, set(Fault), positions, now, page)])
     needy = list(dict.fromkeys(finding.page for finding in findings if finding.kind in LACK_INBOUND))
     sections = sections_of(links.pages)
     address = _public_address(site)
@@ -128,7 +129,7 @@ def _indexes_above(links: LinkMap, name: str) -> list[str]:
 
 
 def _public_address(site: Site) -> str | None:
-    """Without the password that a crawl may have been given."""
+    """Without any password that the settings hold."""
     if site.base_url.startswith(urls.UNKNOWN_ORIGIN):
         return None
     parts = urlsplit(site.base_url)

@@ -14,7 +14,7 @@ import numpy as np
 from linkcbr.arrays import Array, Sparse, distinct
 
 # Inverting takes cubic time, so a larger site is learnt as several case bases of neighbouring pages.
-MAX_CASES = 1500
+MAX_CASES = 1200
 
 
 class CaseBase:
@@ -40,7 +40,7 @@ class CaseBase:
         for number in distinct(self._group_of[cases]):
             group, rows = self._groups[number], np.flatnonzero(self._group_of[cases] == number)
             changed = None if symptoms is None else self._damped(symptoms.take(rows))
-            scores[np.ix_(rows, group.targets)] = group.precedents(cases[rows], changed) @ group.solutions
+            scores[rows] = group.spread(group.precedents(cases[rows], changed) @ group.solutions)
         return scores
 
     def weights(self, case: int, symptoms: Sparse, link: int) -> tuple[Array, Array, Array]:
@@ -49,7 +49,7 @@ class CaseBase:
         Values times weights add up to what `classify` gives.
         """
         group, damped = self._groups[self._group_of[case]], self._damped(symptoms)
-        solved = group.solutions[:, group.targets == link].sum(axis=1)[None]
+        solved = group.solutions[None, :, group.column_of[link] if link >= 0 else -1]
         by_case = group.without(np.array([case]), solved @ group.inverse)[0]
         cases = group.symptoms
         weights = np.bincount(cases.columns, cases.values * by_case[cases.rows], cases.shape[1])
@@ -60,10 +60,7 @@ class CaseBase:
         for number, group in enumerate(self._groups):
             cases = order[self._group_of[order] == number]
             if len(cases):
-                for case, learnt in zip(cases.tolist(), group.replay(cases - group.first), strict=True):
-                    scores = np.zeros(self._width, np.float32)
-                    scores[group.targets] = learnt
-                    yield case, scores
+                yield from zip(cases.tolist(), group.spread(group.replay(cases - group.first)), strict=True)
 
     def _damped(self, symptoms: Sparse) -> Sparse:
         """Table 1 lets the title swamp all else. The root evens that out, and rare symptoms count for more."""
@@ -73,12 +70,16 @@ class CaseBase:
 class _Group:
     def __init__(self, first: int, symptoms: Sparse, solutions: Sparse) -> None:
         self.first, self.symptoms = first, symptoms
-        self.targets = distinct(solutions.columns)
-        columns = np.searchsorted(self.targets, solutions.columns)
-        self.solutions = Sparse(
-            solutions.rows, columns, solutions.values, (solutions.shape[0], len(self.targets))
-        ).dense()
+        targets = distinct(solutions.columns)
+        self.column_of = np.full(solutions.shape[1], len(targets))  # the last column is empty
+        self.column_of[targets] = np.arange(len(targets))
+        shape = (solutions.shape[0], len(targets) + 1)
+        self.solutions = Sparse(solutions.rows, self.column_of[solutions.columns], solutions.values, shape).dense()
         self.inverse = _inverse(_likeness(symptoms) + np.eye(symptoms.shape[0], dtype=np.float32))
+
+    def spread(self, scores: Array) -> Array:
+        """From a column for each of the group's own solutions to one for each link of the site."""
+        return scores.take(self.column_of, axis=1)
 
     def precedents(self, cases: Array, symptoms: Sparse | None) -> Array:
         """How much each learnt case's solutions count for each of `cases`."""

@@ -9,6 +9,7 @@ from linkcbr.arrays import Array, Sparse, largest_by, rank_within
 from linkcbr.config import CaseSettings
 from linkcbr.model import Kind
 from linkcbr.text.corpus import Corpus
+from linkcbr.text.languages import stems
 from linkcbr.text.tokens import LOWER, NUMBER, Tokens, Vocabulary
 
 WEB_STOP_WORDS = ("homepage", "http", "https", "www")
@@ -26,7 +27,9 @@ def keywords(corpus: Corpus, settings: CaseSettings, stop: Array, vocabulary: Vo
     """A row for each page, with the weight of each of its keywords, of which the largest is 1."""
     tags = settings.weights
     by_level = np.array([tags.body, tags.h1, tags.h2, tags.h3, tags.h4, tags.body, tags.body], np.float32)
-    body = np.where(corpus.link >= 0, np.float32(tags.link), by_level[corpus.level]) * (corpus.kind != Kind.TEMPLATE)
+    body = np.where(corpus.in_link, np.float32(tags.link), by_level[corpus.block_levels][corpus.block]) * (
+        corpus.kind != Kind.TEMPLATE
+    )
     parts = [
         (corpus.tokens, corpus.topic, body),
         (corpus.titles, corpus.title_topic, np.full(len(corpus.titles), tags.title)),
@@ -70,4 +73,5 @@ def _acronyms(corpus: Corpus, vocabulary: Vocabulary, shape: tuple[int, int]) ->
     """Those that a page defines itself, as in "case-based reasoning (CBR)"."""
     found = [_DEFINED_ACRONYM.findall(page.text) for page in corpus.pages]
     page = np.repeat(np.arange(len(found)), [len(words) for words in found])
-    return Sparse.marking(page, vocabulary.terms_of([word for words in found for word in words]), shape)
+    terms = stems([word.lower() for words in found for word in words], vocabulary.language)
+    return Sparse.marking(page, vocabulary.number_terms(terms), shape)

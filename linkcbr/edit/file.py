@@ -61,9 +61,16 @@ class SourceFile:
         self._encoding = encoding_of(self.data) if is_markdown(path) else html_encoding(None, self.data)
         self._written = to_unicode(self.data, self._encoding)
         self.text = with_line_feeds(self._written.removeprefix("\ufeff"))
+        self._last = 0, 1, 0
 
     def position(self, offset: int) -> Position:
-        return Position(self._shown, self.text.count("\n", 0, offset) + 1, offset - self.text.rfind("\n", 0, offset))
+        # Counted from the last place asked for, since a page may have thousands.
+        text, (last, line, line_start) = self.text, self._last
+        line += text.count("\n", last, offset) - text.count("\n", offset, last)
+        if line != self._last[1]:
+            line_start = text.rfind("\n", 0, offset) + 1
+        self._last = offset, line, line_start
+        return Position(self._shown, line, offset - line_start + 1)
 
     def with_insertions(self, insertions: list[Insertion]) -> bytes:
         """The file's own bytes, with those of `insertions` between them."""

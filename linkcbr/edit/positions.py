@@ -23,7 +23,7 @@ class Positions:
     """`read_from` gives the file that a page was read from, which is its source unless the settings name others."""
 
     def __init__(self, site: Site, settings: Settings, read_from: Callable[[str], Path | None]) -> None:
-        self._site, self._settings, self._read_from = site, settings, read_from
+        self.site, self._settings, self._read_from = site, settings, read_from
 
     def source_of(self, page: Page) -> Path | None:
         return self._source_map.source_of(page) if self._source_map else self._read_from(page.name)
@@ -37,9 +37,9 @@ class Positions:
 
         def locate(name: str) -> dict[str, Position | None]:
             ids, quotes = zip(*by_page[name], strict=True)
-            return dict(zip(ids, self.of_quotes(self._site.pages[name], quotes), strict=True))
+            return dict(zip(ids, self.of_quotes(self.site.pages[name], quotes), strict=True))
 
-        is_large = sum(len(self._site.pages[name].text) for name in by_page) > WORTH_FORKING_CHARACTERS
+        is_large = sum(len(self.site.pages[name].text) for name in by_page) > WORTH_FORKING_CHARACTERS
         found = in_processes(locate, list(by_page)) if is_large and not self._source_map else map(locate, by_page)
         places = {key: place for of_page in found for key, place in of_page.items()}
         return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
@@ -62,4 +62,4 @@ class Positions:
             return None
         from linkcbr.edit.sources import SourceMap
 
-        return SourceMap(Path(self._settings.source).absolute(), self._site)
+        return SourceMap(Path(self._settings.source).absolute(), self.site)

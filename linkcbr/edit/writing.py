@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from linkcbr.edit.file import shown_path
 from linkcbr.edit.plan import Plan, Refusal
+from linkcbr.errors import LinkcbrError
 from linkcbr.store.atomic import draft_of, replace_file
 from linkcbr.store.cache import digest
 from linkcbr.store.journal import Entry, Journal, Original
@@ -56,8 +57,8 @@ def write_plan(plan: Plan, journal: Journal, record: Callable[[list[str]], Itera
     return done
 
 
-def undo(journal: Journal) -> Undone | None:
-    """Take back the last apply; None if there is none.
+def undo(journal: Journal, only: str | None = None) -> Undone | None:
+    """Take back the last apply; None if there is none. With `only`, it must be the one that wrote that id.
 
     A file that was edited since stays in the journal, and so does any note that is the id of one of its links.
     """
@@ -66,6 +67,8 @@ def undo(journal: Journal) -> Undone | None:
     with journal.locked():
         if (entry := journal.last()) is None:
             return None
+        if only is not None and not any(only in original.ids for original in entry.files):
+            raise LinkcbrError("a later `linkcbr apply` came in between; take that back first, with `linkcbr undo`.")
         restored, refused, left = [], [], []
         for original in entry.files:
             path = Path(original.path)

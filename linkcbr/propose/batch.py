@@ -20,4 +20,4 @@ class Batch:
         self.linked = graph.matrix(edges, numbers.tolist(), Role.PROSE, Role.LISTED)
 
     def links_in_code(self) -> Array:
-        return np.append(self.corpus.code, -1)[self.corpus.link_first] >= 0
+        return np.append(self.corpus.in_code, False)[self.corpus.link_first]

@@ -7,7 +7,6 @@ import numpy as np
 from linkcbr.arrays import Array, Sparse
 from linkcbr.model import Kind
 from linkcbr.propose.batch import Batch
-from linkcbr.text.corpus import Corpus
 from linkcbr.text.languages import POINTING_WORDS
 from linkcbr.text.tokens import GAP_KINDS, LOWER, SPACE, Tokens, Vocabulary
 
@@ -28,17 +27,14 @@ class Cues:
         for batch in batches:
             corpus = batch.corpus
             taught = batch.link_is_prose & (corpus.link_last > corpus.link_first)
-            words = (corpus.link_first[taught],) * 2 + (corpus.link_last[taught] - 1,) * 2
-            tokens = corpus.tokens
-            ends = corpus.link_last[taught]
+            tokens, first, last = corpus.tokens, corpus.link_first[taught], corpus.link_last[taught]
+            prose = np.flatnonzero(corpus.kind == Kind.PROSE)
+            for counts, words in ((seen, (prose, prose + 1)), (beside, (first, last))):
+                counts += [np.bincount(found, minlength=size) for found in self._neighbours(tokens, *words)]
             is_noun = np.append((tokens.gap[:-1] == SPACE) & ~tokens.is_function & (tokens.shape == LOWER), False)
-            taken_in = ends[(ends - corpus.link_first[taught] > 1) & is_noun[ends - 1]] - 1
-            taken += self._pages_with(tokens, taken_in)
-            left += self._pages_with(tokens, ends[is_noun[ends]])
-            is_prose = corpus.kind == Kind.PROSE
-            for side, neighbours in enumerate(self._neighbours(corpus)):
-                seen[side] += np.bincount(neighbours[is_prose], minlength=size)
-                beside[side] += np.bincount(neighbours[words[side]], minlength=size)
+            taken += self._pages_with(tokens, last[(last - first > 1) & is_noun[last - 1]] - 1)
+            left += self._pages_with(tokens, last[is_noun[last]])
+        # Words that links here take in far more often than they stop short of.
         is_usual = np.isin(np.arange(self._term_count), vocabulary.terms_of(_USUAL_COMPANIONS))
         self.is_companion = (taken + 4 * is_usual - 3 > 1.5 * left) & (np.arange(self._term_count) != 0)
         usual = (beside[0].sum() + 1) / (seen[0].sum() + 1)
@@ -46,19 +42,19 @@ class Cues:
         odds = (np.maximum(beside - 1, 0) + SMOOTHING) / (np.maximum(seen * usual - 1, 0) + SMOOTHING)
         self._odds = np.log(odds).astype(np.float32)
 
-    def around(self, corpus: Corpus) -> list[Array]:
-        """For each word, the log odds that a link begins with it, by two measures, and that one ends with it."""
-        return [odds[neighbours] for odds, neighbours in zip(self._odds, self._neighbours(corpus), strict=True)]
+    def around(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
+        """For ranges of words, the log odds of a link by each of their four neighbours."""
+        return [odds[found] for odds, found in zip(self._odds, self._neighbours(tokens, first, last), strict=True)]
 
     def _pages_with(self, tokens: Tokens, words: Array) -> Array:
-        return Sparse.marking(
-            tokens.owner[words], tokens.term[words], (len(tokens.offsets), self._term_count)
-        ).column_counts
+        shape = (len(tokens.offsets), self._term_count)
+        return Sparse.marking(tokens.owner[words], tokens.term[words], shape).column_counts
 
-    def _neighbours(self, corpus: Corpus) -> list[Array]:
-        """The word or punctuation before each word, the one before that, and the same after it."""
-        gap, term = corpus.tokens.gap.astype(np.int32), corpus.tokens.term
-        is_plain = gap <= SPACE
-        before = np.where(is_plain[:-1], np.roll(term, 1), self._term_count + gap[:-1])
-        after = np.where(is_plain[1:], np.roll(term, -1), self._term_count + gap[1:])
-        return [before, np.roll(before, 1), after, np.roll(after, -1)]
+    def _neighbours(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
+        """The word or punctuation before each range, the one before that, and the same after it."""
+
+        def across(gaps: Array, words: Array) -> Array:
+            gap = tokens.gap.take(gaps, mode="clip").astype(np.int32)
+            return np.where(gap <= SPACE, tokens.term.take(words, mode="clip"), self._term_count + gap)
+
+        return [across(first, first - 1), across(first - 1, first - 2), across(last, last), across(last + 1, last + 1)]

@@ -9,6 +9,7 @@ from linkcbr.model import Page, Proposal
 from linkcbr.propose.editions import Edition, Editions, is_learnt, may_be_source, may_be_target
 from linkcbr.propose.graph import Accepted
 from linkcbr.propose.knowledge import Knowledge
+from linkcbr.propose.order import Wanted
 from linkcbr.propose.proposer import Proposer
 from linkcbr.propose.ranker import Ranker
 from linkcbr.site import Site
@@ -23,14 +24,14 @@ class Engine:
         accepted: Sequence[Accepted] = (),
         ranker: Ranker | None = None,
     ) -> None:
-        self.site, self._settings, self._now, self._accepted, self._ranker = site, settings, now, accepted, ranker
+        self.site, self._settings, self._now, self.accepted, self._ranker = site, settings, now, accepted, ranker
         self.editions = Editions(site, settings.language)
         self._proposers: dict[Edition, Proposer] = {}
 
     def proposer(self, edition: Edition) -> Proposer:
         if edition not in self._proposers:
             pages = self.editions.pages.get(edition, [])
-            knowledge = Knowledge(self.site, pages, edition, self._settings, self._now, self._accepted)
+            knowledge = Knowledge(self.site, pages, edition, self._settings, self._now, self.accepted)
             self._proposers[edition] = Proposer(knowledge, self._ranker)
         return self._proposers[edition]
 
@@ -40,19 +41,19 @@ class Engine:
             raise LinkcbrError(f"{name} has no text of its own to learn from; name another page.")
         return self.proposer(self.editions.of(self.site.pages[name]))
 
-    def propose(self, site: Site, names: Iterable[str], min_probability: float) -> list[Proposal]:
+    def propose(self, site: Site, names: Iterable[str], wanted: Wanted) -> list[Proposal]:
         """`site` may be a later state of the one that was learnt. Its changed pages are scored without learning."""
-        wanted: dict[Edition, list[Page]] = defaultdict(list)
+        by_edition: dict[Edition, list[Page]] = defaultdict(list)
         for name in names:
             page = site.pages[name]
             if may_be_source(site, page):
-                wanted[self.editions.of(page)].append(page)
+                by_edition[self.editions.of(page)].append(page)
         proposals = []
-        for edition, pages in wanted.items():
+        for edition, pages in by_edition.items():
             proposer = self.proposer(edition)
             learnt = {page.name for page in pages if self.site.pages.get(page.name) is page}
-            proposals += proposer.propose(learnt, min_probability)
-            proposals += proposer.propose_changed(site, [p for p in pages if p.name not in learnt], min_probability)
+            proposals += proposer.propose(learnt, wanted)
+            proposals += proposer.propose_changed(site, [p for p in pages if p.name not in learnt], wanted)
         return proposals if site is self.site else [p for p in proposals if self._still_stands(site, p.target)]
 
     def _still_stands(self, site: Site, target: str) -> bool:

@@ -19,11 +19,18 @@ class Labels:
     phrase: Array
 
 
-def label(candidates: Candidates, mentions: Mentions, truth: Batch, places: tuple[Array, Array, Array]) -> Labels:
-    """`truth` has the same text as the candidates' batch and all of its links, which stand at `places`."""
+def label(
+    candidates: Candidates, mentions: Mentions, truth: Batch, places: tuple[Array, Array] | None = None
+) -> Labels:
+    """`truth` has the same text as the candidates' batch, and all of its links.
+
+    If its corpus lacks some of them, `places` are the words that they stand on.
+    """
     linked = truth.prose.at(candidates.page, candidates.target)
     is_known = truth.linked.at(candidates.page, candidates.target) == linked
     targets = np.where(truth.link_is_prose, truth.link_target, -1)
-    agreement = mentions.agreement(places[1], places[2], targets, truth.prose.shape[1])
+    agreement = mentions.agreement(
+        *(places or (truth.corpus.link_first, truth.corpus.link_last)), targets, truth.prose.shape[1]
+    )
     overlap = agreement.at(mentions.group[candidates.mention], candidates.target[candidates.pair])
     return Labels(linked, is_known, np.where(overlap >= SAME_WORDS, 0.5 + overlap / 2, 0))

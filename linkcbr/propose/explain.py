@@ -7,6 +7,7 @@ from linkcbr.arrays import Sparse
 from linkcbr.cbr.quality import Quality, quality
 from linkcbr.infos import cascade
 from linkcbr.model import Proposal
+from linkcbr.propose.order import Wanted
 from linkcbr.propose.proposer import Proposer
 
 SHOWN_SYMPTOMS = 10
@@ -49,7 +50,7 @@ def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
     page, target = knowledge.graph.number_of(proposal.page), knowledge.graph.number_of(proposal.target)
     terms, values, weights = knowledge.cases.weights(page, _symptoms(proposer, page), target)
     strongest = [at for at in np.argsort(-values * weights, kind="stable")[:SHOWN_SYMPTOMS] if weights[at] > 0]
-    proposer.propose({proposal.page}, 0)  # it may have been shown by another process
+    proposer.propose({proposal.page}, Wanted(0, target=proposal.target))  # it may have been shown by another process
     sense = proposer.senses.get(proposal.id)
     linkers = knowledge.graph.prose.transposed.row(target)[0].tolist() if target >= 0 else []
     return Evidence(
@@ -75,7 +76,7 @@ def case(proposer: Proposer, name: str) -> Case:
     words = map(knowledge.vocabulary.word_for, symptoms.columns.tolist())
     weighted = sorted(zip(words, symptoms.values.tolist(), strict=True), key=lambda pair: (-pair[1], pair[0]))
     links = [knowledge.graph.names[target] for target in knowledge.graph.prose.row(number)[0].tolist()]
-    proposals = {p.target: p.probability for p in proposer.propose({name}, MIN_COUNTED, as_drafts=True)}
+    proposals = {p.target: p.probability for p in proposer.propose({name}, Wanted(MIN_COUNTED), as_drafts=True)}
     return Case(
         name,
         page.title,

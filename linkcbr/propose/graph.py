@@ -66,8 +66,8 @@ class LinkGraph:
             if page in self.numbers and self.number_of(target) != NOWHERE
         ]
         taught = [list(edges) for edges in self.edges]
-        for page, edge in self.accepted:
-            taught[page].append(edge)
+        for number, edge in self.accepted:
+            taught[number].append(edge)
         own = np.arange(len(pages))
         self.prose = self.matrix(taught, own, Role.PROSE)
         self.listed = self.matrix(self.edges, own, Role.LISTED)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,16 +12,19 @@ from linkcbr.cbr.casebase import CaseBase
 from linkcbr.cbr.keywords import keywords, stop_terms
 from linkcbr.config import Settings
 from linkcbr.model import Page
-from linkcbr.parallel import in_threads
+from linkcbr.parallel import both, in_threads
 from linkcbr.propose.batch import Batch
 from linkcbr.propose.candidates import Candidates, find_candidates
 from linkcbr.propose.cues import Cues
 from linkcbr.propose.editions import Edition, may_be_target
+from linkcbr.propose.entries import Entries, Sightings
 from linkcbr.propose.graph import Accepted, LinkGraph
 from linkcbr.propose.mentions import Mentions
-from linkcbr.propose.names import Entries, Names
-from linkcbr.propose.pairs import Pairs, Targets, Topics, term_counts
+from linkcbr.propose.names import Names
+from linkcbr.propose.pairs import Pairs
 from linkcbr.propose.precedents import Precedents
+from linkcbr.propose.targets import Targets
+from linkcbr.propose.topics import Topics, term_counts
 from linkcbr.read.template import Template
 from linkcbr.site import Site
 from linkcbr.text.corpus import Corpus, corpora_of
@@ -35,7 +39,7 @@ class Subject:
 
     batch: Batch
     mentions: Mentions
-    counts: Sparse
+    words: tuple[Sparse, Sparse]  # counts of the terms that are in some title, and TF-IDF vectors
     symptoms: Sparse | None  # None: as they were learnt
 
 
@@ -47,36 +51,49 @@ class Knowledge:
         self._edition, self._settings, self._now = edition, settings, now
         self.template = Template(pages)
         self.pages = [*map(self.template.strip, pages), BLANK]
-        self.graph = graph = LinkGraph(site, self.pages, accepted)
-        self.is_target = np.full(graph.shape[1], settings.outside_links)
-        self.is_target[: len(self.pages)] = [
-            page is not BLANK and may_be_target(site, page, now) for page in self.pages
+        self.vocabulary = Vocabulary(edition.language)
+        self._stop_terms = stop_terms(self.template.site_name, settings.cases, self.vocabulary)
+
+        def read_links() -> tuple[LinkGraph, Sightings]:
+            graph = LinkGraph(site, self.pages, accepted)
+            return graph, Sightings(self.pages, graph)
+
+        (self.graph, sightings), (corpora, counts) = both(read_links, self._read_words)
+        is_allowed = np.full(self.graph.shape[1], settings.outside_links)
+        is_allowed[: len(self.pages)] = [page is not BLANK and may_be_target(site, page, now) for page in self.pages]
+        self.topics = Topics(corpora, counts)
+        self.targets = Targets(self.pages, corpora, self.graph, is_allowed)
+
+        numbers = np.split(np.arange(len(self.pages)), np.cumsum([len(corpus.pages) for corpus in corpora])[:-1])
+        learnt = [
+            Batch(c, n, self.graph.edges[n[0] : n[-1] + 1], self.graph) for c, n in zip(corpora, numbers, strict=True)
+        ]
+        both(partial(self._learn_names, sightings, learnt), lambda: self._learn_cases(corpora))
+        del sightings
+        mentions = list(in_threads(lambda batch: Mentions(batch, self.names, self.cues), learnt))
+        self.precedents = Precedents(self.names, self.graph, list(zip(learnt, mentions, strict=True)))
+        self.subjects = [
+            Subject(batch, found, (self.topics.of_titles(terms), self.topics.vectors.take(batch.numbers)), None)
+            for batch, found, terms in zip(learnt, mentions, counts, strict=True)
         ]
 
-        self.vocabulary = vocabulary = Vocabulary(edition.language)
-        corpora = corpora_of(self.pages, vocabulary)
-        numbers = np.split(np.arange(len(self.pages)), np.cumsum([len(corpus.pages) for corpus in corpora])[:-1])
-        learnt = [Batch(c, n, graph.edges[n[0] : n[-1] + 1], graph) for c, n in zip(corpora, numbers, strict=True)]
-        self._stop_terms = stop_terms(self.template.site_name, settings.cases, vocabulary)
-        vocabulary.number_terms([name for page in self.pages for name in self.attributes(page)])
-        vocabulary.is_closed = True
+    def _read_words(self) -> tuple[list[Corpus], list[Sparse]]:
+        corpora = corpora_of(self.pages, self.vocabulary)
+        self.vocabulary.number_terms([name for page in self.pages for name in self.attributes(page)])
+        self.vocabulary.is_closed = True
+        return corpora, [term_counts(corpus, len(self.vocabulary.terms)) for corpus in corpora]
 
-        self.symptoms = Sparse.stacked(list(in_threads(self.symptoms_of, corpora)), len(vocabulary.terms))
-        self.cases = CaseBase(
-            self.symptoms,
-            graph.prose.where(
-                graph.prose.column_counts[graph.prose.columns] > 1 - (graph.prose.columns < len(self.pages))
-            ),
-        )
-        counts = list(in_threads(lambda corpus: term_counts(corpus, len(vocabulary.terms)), corpora))
-        self.topics = Topics(corpora, counts)
-        self.targets = Targets(self.pages, corpora, graph)
-        entries = Entries(self.pages, graph, self.topics.keywords(), vocabulary)
-        self.names = Names(entries, graph, self.topics.spread, np.concatenate([b.links_in_code() for b in learnt]))
-        self.cues = Cues(learnt, vocabulary)
-        mentions = list(in_threads(lambda batch: Mentions(batch, self.names, self.cues), learnt))
-        self.precedents = Precedents(self.names, graph, list(zip(learnt, mentions, strict=True)))
-        self.subjects = [Subject(*parts, None) for parts in zip(learnt, mentions, counts, strict=True)]
+    def _learn_names(self, sightings: Sightings, learnt: list[Batch]) -> None:
+        entries = Entries(sightings, self.topics.keywords(), self.vocabulary)
+        in_code = np.concatenate([batch.links_in_code() for batch in learnt])
+        self.names = Names(entries, self.graph, self.topics.spread, in_code)
+        self.cues = Cues(learnt, self.vocabulary)
+
+    def _learn_cases(self, corpora: list[Corpus]) -> None:
+        self.symptoms = Sparse.stacked([self.symptoms_of(corpus) for corpus in corpora], len(self.vocabulary.terms))
+        links = self.graph.prose
+        is_shared = (links.columns < len(self.pages)) | (links.column_counts[links.columns] > 1)
+        self.cases = CaseBase(self.symptoms, links.where(is_shared))  # without the many outside links made only once
 
     def subjects_of(self, site: Site, pages: Sequence[Page]) -> list[Subject]:
         """For pages that are new, or have changed since they were learnt."""
@@ -88,21 +105,14 @@ class Knowledge:
         numbers = np.array([self.graph.numbers.get(page.name, len(self.pages) - 1) for page in pages])
         batch = Batch(corpus, numbers, [self.graph.edges_of(site, page) for page in pages], self.graph)
         counts = term_counts(corpus, len(self.vocabulary.terms))
-        return Subject(batch, Mentions(batch, self.names, self.cues), counts, self.symptoms_of(corpus))
+        words = self.topics.of_titles(counts), self.topics.vectors_of(counts)
+        return Subject(batch, Mentions(batch, self.names, self.cues), words, self.symptoms_of(corpus))
 
     def candidates(self, subject: Subject, rows: Array, as_drafts: bool = False) -> Candidates:
         """For the subject's pages in `rows`: the links they lack, or `as_drafts`, all as if they had none."""
-        batch, numbers = subject.batch, subject.batch.numbers[rows]
-        scores = self.cases.classify(numbers, subject.symptoms and subject.symptoms.take(rows))
-        pairs = Pairs(batch, rows, subject.counts, scores, self.topics, self.targets, self.graph, as_drafts)
-        is_open = np.tile(self.is_target, (len(rows), 1))
-        is_open[np.arange(len(rows)), numbers] = False
-        if not as_drafts:
-            linked = batch.linked.take(rows)
-            is_open[linked.rows, linked.columns] = False
-        return find_candidates(
-            batch.corpus, rows, subject.mentions, pairs, is_open, as_drafts, self.names, self.precedents, self.topics
-        )
+        scores = self.cases.classify(subject.batch.numbers[rows], subject.symptoms and subject.symptoms.take(rows))
+        pairs = Pairs(subject.batch, rows, as_drafts, subject.words, scores, self.topics, self.targets, self.graph)
+        return find_candidates(subject.mentions, pairs, self.names, self.precedents, self.topics)
 
     def attributes(self, page: Page) -> dict[str, float]:
         return attributes(page, self._now, self._settings.cases.author_order, self._edition.versions_behind)

@@ -1,11 +1,10 @@
 """What a page and its sections are called: by title, heading, defined term, id and file name."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum
 
-from linkcbr.model import BLOCK_END, Kind, Page, Style
+from linkcbr.model import Kind, Page, Style
 
 MAX_LABEL_CHARACTERS = 200
 MAX_SPAN_CHARACTERS = 50
@@ -15,7 +14,6 @@ WHOLE_PAGE = -1
 _NUMBERING = re.compile(r"^(?:[^\W\d]{4,12}\s)?(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.):]\s+|^\d+(?:\.\d+)+\s+(?=[A-Z])")
 _SUBTITLE = re.compile(r":\s|\s[-–—|]\s|\s?[(（]|：")
 _WORDY_ID = re.compile(r"(?!id[mp-]?\d|fn|ftn|footnote|index-|s-|R-)[A-Za-z][\w.:-]*[A-Za-z]\d{0,3}")
-_OPENING = re.compile(rf"{BLOCK_END}\s*")
 _IDENTIFIER = re.compile(r"\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z0-9]+[A-Z]\w+")
 _FILE_NAME = re.compile(r"([^/]*?)(?:/|/index\.\w+|\.\w+)?$")
 
@@ -85,15 +83,16 @@ def _of_anchors(page: Page) -> Iterator[Label]:
 
 
 def _of_spans(page: Page) -> Iterator[Label]:
-    text, starts = page.text, [block.start for block in page.blocks]
-    openings = {0, *(found.end() for found in _OPENING.finditer(text))}
     for span in page.spans:
         is_emphasis = span.style is _EMPHASIS
-        if (is_emphasis or span.start in openings) and span.end - span.start < MAX_SPAN_CHARACTERS and starts:
-            index = bisect_right(starts, span.start) - 1
-            if page.blocks[index].kind is not Kind.TEMPLATE:
-                name = text[span.start : span.end]
-                yield (name, Origin.EMPHASIS, index) if is_emphasis else (name.partition("(")[0], Origin.LEAD, index)
+        is_short = (is_emphasis or span.is_first) and span.end - span.start < MAX_SPAN_CHARACTERS
+        if is_short and page.blocks[span.block].kind is not Kind.TEMPLATE:
+            name = page.text[span.start : span.end]
+            yield (
+                (name, Origin.EMPHASIS, span.block)
+                if is_emphasis
+                else (name.partition("(")[0], Origin.LEAD, span.block)
+            )
 
 
 def title_block(page: Page) -> int:

@@ -20,15 +20,13 @@ class Mentions:
     """
 
     def __init__(self, batch: Batch, names: Names, cues: Cues) -> None:
-        self.corpus = corpus = batch.corpus
-        tokens = corpus.tokens
-        first, last, name = names.trie.find(tokens, (corpus.kind == Kind.PROSE) & (corpus.key < 0))
+        self.corpus, self.cues = batch.corpus, cues
+        corpus, tokens = batch.corpus, batch.corpus.tokens
+        first, last, name = names.trie.find(tokens, (corpus.kind == Kind.PROSE) & ~corpus.in_key)
         kept = names.only_user[name] != batch.numbers[tokens.owner[first]]
-        kept &= (
-            (last - first > 1) | ~tokens.is_function[first] | (tokens.shape[first] == UPPER) | (corpus.code[first] >= 0)
-        )
+        kept &= (last - first > 1) | ~tokens.is_function[first] | (tokens.shape[first] == UPPER) | corpus.in_code[first]
         first, last, name = (column[kept & names.has_senses[name]] for column in (first, last, name))
-        wide_first, wide_last = _with_code_spans(corpus, first, last)
+        wide_first, wide_last = corpus.code_span(first)[0], corpus.code_span(last - 1)[1]
         spare = (wide_last - wide_first) - (last - first)
         kept = (spare < MAX_CODE_WORDS) & ~_crosses_emphasis(corpus, wide_first, wide_last)
         first, last, name, wide_first, wide_last, spare = (
@@ -41,33 +39,40 @@ class Mentions:
         wide_first, wide_last = np.where(
             is_covered, (wide_first, wide_last), _with_companions(corpus, wide_first, wide_last, cues)
         )
-        self.cue_odds = before, second_before, after, _ = cues.around(corpus)
-        self.is_pointing = cues.is_pointing[tokens.term]
+        before, second_before, after, _ = cues.around(tokens, wide_first, wide_last)
         is_glued = tokens.is_glued[first] | tokens.is_glued[last]
-        merit = before[wide_first] + 0.5 * second_before[wide_first] + after[wide_last - 1]
-        merit += 1.5 * (corpus.code[first] >= 0) + 0.5 * (tokens.shape[first] != LOWER)
+        merit = before + 0.5 * second_before + after
+        merit += 1.5 * corpus.in_code[first] + 0.5 * (tokens.shape[first] != LOWER)
         merit -= 1.5 * is_covered + 3.0 * (spare > 0) + 3.0 * is_glued
         merit -= 0.3 * np.log1p((first - tokens.bounds[page]) / 50)
 
         keys = page.astype(np.int64) * names.trie.size + name
         order = order_by(keys, merit)
-        self.first, self.last, self.name, self.page = first[order], last[order], name[order], page[order]
-        self.wide_first, self.wide_last = wide_first[order], wide_last[order]
+        self.name, self.page = name[order].astype(np.int32), page[order]
+        self.first, self.last, self.wide_first, self.wide_last = (
+            words[order].astype(np.int32) for words in (first, last, wide_first, wide_last)
+        )
         self.is_covered, self.is_part_of_code = is_covered[order], spare[order] > 0
-        self.in_code = corpus.code[self.first] >= 0
+        self.in_code = corpus.in_code[self.first]
         self.spelt = spelling(tokens, self.first, self.last)
         self.setting = _setting(tokens, self.first, self.last)
-        self.link = np.where(corpus.link[self.first] == corpus.link[self.last - 1], corpus.link[self.first], -1)
+        link = corpus.marks(corpus.link_first, corpus.link_last)
+        self.link = np.where(link[self.first] == link[self.last - 1], link[self.first], -1)
 
         self.starts = run_starts(keys[order])  # of the groups: the mentions of one name on one page
         self.sizes = np.diff(self.starts, append=len(order))
-        self.group = np.repeat(np.arange(len(self.starts)), self.sizes)
+        self.group = np.repeat(np.arange(len(self.starts), dtype=np.int32), self.sizes)
+
+    def counts(self, names: Names) -> Sparse:
+        """How often each page mentions each name."""
+        page, shape = self.page[self.starts].astype(np.int64), (len(self.corpus.pages), names.trie.size)
+        return Sparse(page, self.name[self.starts].astype(np.int64), self.sizes.astype(np.float32), shape)
 
     def best(self, free_only: bool) -> Array:
         """The best mention of each name on each page; with `free_only`, of those that are not in a link."""
         if not free_only:
             return self.starts
-        linked = np.append(0, np.cumsum(self.corpus.link >= 0))
+        linked = np.append(0, np.cumsum(self.corpus.in_link))
         free = np.flatnonzero(linked[self.wide_last] == linked[self.wide_first])
         return free[run_starts(self.group[free])]
 
@@ -79,35 +84,26 @@ class Mentions:
         first, last, link = self.wide_first[at], self.wide_last[at], link[at]
         shared = np.minimum(last, link_last[link]) - np.maximum(first, link_first[link])
         overlap = shared / (np.maximum(last, link_last[link]) - np.minimum(first, link_first[link]))
-        keys, which = np.unique(self.group[at] * width + link_target[link], return_inverse=True)
+        keys, which = np.unique(self.group[at].astype(np.int64) * width + link_target[link], return_inverse=True)
         best = largest_by(which, overlap, len(keys)).astype(np.float32)
         return Sparse(keys // width, keys % width, best, (len(self.starts), width))
-
-
-def _with_code_spans(corpus: Corpus, first: Array, last: Array) -> tuple[Array, Array]:
-    """Markdown cannot link a part of a code span."""
-    opening, closing = corpus.code[first], corpus.code[last - 1]
-    span_first, span_last = np.append(corpus.span_first, 0), np.append(corpus.span_last, 0)
-    return np.where(opening >= 0, span_first[opening], first), np.where(closing >= 0, span_last[closing], last)
 
 
 def _with_companions(corpus: Corpus, first: Array, last: Array, cues: Cues) -> tuple[Array, Array]:
     """With the other half of a hyphenated word, and a following word that links here take in, such as "guide"."""
     tokens = corpus.tokens
-    is_free = np.append((corpus.code < 0) & (corpus.key < 0), False)
-    emphasis = np.append(corpus.emphasis, -1)
-    is_level = emphasis == np.roll(emphasis, 1)
-    is_joined = (tokens.gap == MARK | HYPHEN) & is_free & np.roll(is_free, 1) & is_level
+    is_free = np.append(~corpus.in_code & ~corpus.in_key, False)
+    is_joined = (tokens.gap == MARK | HYPHEN) & is_free & np.roll(is_free, 1) & corpus.is_level
     first, last = first - is_joined[first], last + is_joined[last]
-    follows = (tokens.gap == SPACE) & is_free & is_level & np.append(cues.is_companion[tokens.term], False)
+    follows = (tokens.gap == SPACE) & is_free & corpus.is_level & np.append(cues.is_companion[tokens.term], False)
     return first, last + (follows[last] & ~tokens.is_glued[np.minimum(last + 1, len(tokens))])
 
 
 def _crosses_emphasis(corpus: Corpus, first: Array, last: Array) -> Array:
     """A link may lie within emphasis or around it, but not across its edge."""
-    emphasis = np.append(corpus.emphasis, -1)
-    is_inside = (emphasis >= 0) & (emphasis == np.roll(emphasis, 1))
-    return (emphasis[first] != emphasis[last - 1]) & (is_inside[first] | is_inside[last])
+    edges = np.cumsum(~corpus.is_level, dtype=np.int32)
+    is_inside = np.append(corpus.in_emphasis, False) & corpus.is_level
+    return (edges[first] != edges[last - 1]) & (is_inside[first] | is_inside[last])
 
 
 def _setting(tokens: Tokens, first: Array, last: Array) -> Array:

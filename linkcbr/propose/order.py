@@ -2,13 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from linkcbr.model import Proposal, Verdict
 
 SUGGESTED_ODDS = 2  # how much a "suggested" verdict multiplies a proposal's odds, for ordering only
 
 _HISTORY = re.compile(r"change-?log|changes\.|release(?:s/|log|[-_]notes|-\d)|whats-?new", re.IGNORECASE)
+
+
+class Wanted(NamedTuple):
+    """Which proposals are asked for."""
+
+    min_probability: float
+    top: int | None = None  # of each page
+    target: str | None = None
 
 
 def best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
@@ -23,11 +32,12 @@ def best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
     return sorted(proposals, key=place)
 
 
-def first_of_each(proposals: Iterable[Proposal], count: int, group: Callable[[Proposal], str]) -> list[Proposal]:
+def first_of_each(proposals: Iterable[Proposal], count: int) -> list[Proposal]:
+    """The first `count` for each page."""
     seen: Counter[str] = Counter()
     kept = []
     for proposal in proposals:
-        seen[group(proposal)] += 1
-        if seen[group(proposal)] <= count:
+        seen[proposal.page] += 1
+        if seen[proposal.page] <= count:
             kept.append(proposal)
     return kept

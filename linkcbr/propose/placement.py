@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from linkcbr.arrays import order_by
 from linkcbr.model import BLOCK_END, Quote
@@ -24,13 +26,13 @@ class Choice(NamedTuple):
     target: int
     probability: float
     sense: int | None
-    quote: Quote | None
+    words: range  # empty for a "see also"
 
 
-def choose(corpus: Corpus, candidates: Candidates, scores: Scores, min_probability: float) -> Iterator[Choice]:
+def choose(candidates: Candidates, scores: Scores, min_probability: float) -> Iterator[Choice]:
     """Page by page, the likeliest first. What a choice gets does not depend on `min_probability`."""
     wanted = np.flatnonzero(scores.pair.round(3) >= min_probability)
-    wanted = wanted[order_by(candidates.page[wanted], scores.pair[wanted])]
+    wanted = wanted[order_by(candidates.page[wanted], scores.pair[wanted].round(3))]
     fitting = np.flatnonzero(scores.phrase >= MIN_PHRASE_SHARE * scores.pair[candidates.pair])
     fitting = fitting[np.isin(candidates.pair[fitting], wanted)]
     fitting = fitting[order_by(candidates.pair[fitting], scores.phrase[fitting])]
@@ -45,15 +47,15 @@ def choose(corpus: Corpus, candidates: Candidates, scores: Scores, min_probabili
         for sense, first, last in phrases.get(pair, ()):
             if claimed.isdisjoint(range(first, last)):
                 claimed.update(range(first, last))
-                yield Choice(page, target, round(chance, 3), sense, _quote(corpus, page, first, last))
+                yield Choice(page, target, round(chance, 3), sense, range(first, last))
                 break
         else:
-            yield Choice(page, target, round(chance, 3), None, None)
+            yield Choice(page, target, round(chance, 3), None, range(0))
 
 
-def _quote(corpus: Corpus, page: int, first: int, last: int) -> Quote:
-    start, end = _bounds(corpus, first, last)
-    text = corpus.tokens.text
+def quote_of(corpus: Corpus, choice: Choice) -> Quote:
+    text = corpus.pages[choice.page].text
+    start, end = _bounds(corpus, choice)
     reach = 4 * CONTEXT_CHARACTERS  # white space as written may be most of it
     before = text[max(start - reach, 0) : start].rpartition(BLOCK_END)[2]
     after = text[end : end + reach].partition(BLOCK_END)[0]
@@ -62,26 +64,27 @@ def _quote(corpus: Corpus, page: int, first: int, last: int) -> Quote:
         " ".join(text[start:end].split()),
         _SPACES.sub(" ", after).rstrip()[:CONTEXT_CHARACTERS],
     )
-    earlier = text[corpus.tokens.offsets[page] : start]
-    whole = quote.before + quote.phrase + quote.after
-    if earlier.count(max(whole.split(), key=len)) and earlier.count(quote.phrase.split()[0]):
-        repeat = " ".join(earlier.split()).count(whole.strip())
-        return Quote(quote.before, quote.phrase, quote.after, repeat)
-    return quote
+    whole = (quote.before + quote.phrase + quote.after).strip()
+    if _spaced(text).count(whole) == 1:
+        return quote
+    earlier = " ".join(text[:end].split()) + quote.after
+    return replace(quote, repeat=len(re.findall(f"(?={re.escape(whole)})", earlier)) - 1)
 
 
-def _bounds(corpus: Corpus, first: int, last: int) -> tuple[int, int]:
+@lru_cache(maxsize=1)
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _bounds(corpus: Corpus, choice: Choice) -> tuple[int, int]:
     """The characters of a range of words, with the whole of a code span, a call's brackets, and closing marks."""
-    text = corpus.tokens.text
-    start, end = int(corpus.tokens.start[first]), int(corpus.tokens.end[last - 1])
-    if (span := corpus.code[first]) >= 0:
-        start = int(corpus.span_start[span])
-    if (span := corpus.code[last - 1]) >= 0:
-        end = int(corpus.span_end[span])
-    elif text.startswith("()", end):
+    text, last = corpus.pages[choice.page].text, choice.words[-1]
+    spans = corpus.code_span(np.array([choice.words[0], last])) - corpus.tokens.offsets[choice.page]
+    start, end = int(spans[2, 0]), int(spans[3, 1])
+    if not corpus.in_code[last] and text.startswith("()", end):
         end += 2
     for opener, closer in _CLOSERS.items():
-        if text[end] == closer and text.count(opener, start, end) > text.count(closer, start, end):
+        if text.startswith(closer, end) and text.count(opener, start, end) > text.count(closer, start, end):
             end += 1
     inner = text[start:end]
     return start + len(inner) - len(inner.lstrip()), start + len(inner.rstrip())

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, Features, Sparse, look_up
+from linkcbr.arrays import Array, Features, Sparse, Tally, contains, largest_by
+from linkcbr.parallel import in_threads
 from linkcbr.propose.batch import Batch
-from linkcbr.propose.graph import NOWHERE, LinkGraph
+from linkcbr.propose.graph import LinkGraph
 from linkcbr.propose.labels import Origin
 from linkcbr.propose.mentions import Mentions
-from linkcbr.propose.names import Names
+from linkcbr.propose.names import Names, keyed
 
 _STRONG_LABELS = sum(1 << origin for origin in (Origin.TITLE, Origin.HEADING, Origin.TERM, Origin.ID))
 
@@ -17,43 +18,38 @@ _STRONG_LABELS = sum(1 << origin for origin in (Origin.TITLE, Origin.HEADING, Or
 class Precedents:
     def __init__(self, names: Names, graph: LinkGraph, found: Sequence[tuple[Batch, Mentions]]) -> None:
         self._names, self._graph = names, graph
-        pages, targets = graph.shape
-        self.page_count, self.site_links = pages, len(graph.prose.rows)
-        self.mentioned = Sparse.stacked([self._counts(batch, mentions) for batch, mentions in found], names.trie.size)
-        spelt = [
-            Sparse.marking(m.page, names.slot(m.spelt, m.in_code), (len(batch.numbers), names.spelling_slots))
-            for batch, m in found
-        ]
-        self._spelt = Sparse.stacked(spelt, names.spelling_slots)
-        self._settings = Sparse.stacked([self._in_settings(*each, False) for each in found], names.spelling_slots)
-        self._linked_settings = Sparse.stacked([self._in_settings(*each, True) for each in found], names.spelling_slots)
-        self._most_mentions = np.zeros(names.trie.size, np.float32)
-        np.maximum.at(self._most_mentions, self.mentioned.columns, self.mentioned.values)
-        is_page = names.target < pages
+        self.page_count, self.site_links = graph.page_count, len(graph.prose.rows)
+        self.mentioned = Sparse.stacked([mentions.counts(names) for _, mentions in found], names.trie.size)
+        parts = list(in_threads(lambda each: self._cells(*each), found))
+        self._pages = {what: Tally([part.pop(what) for part in parts]) for what in list(parts[0])}
+        self._most_mentions = largest_by(self.mentioned.columns, self.mentioned.values, names.trie.size)
+        is_page = names.target < graph.page_count
         self._target_mentions = self.mentioned.at(np.where(is_page, names.target, 0), names.name) * is_page
 
-        senses = names.senses.take(self.mentioned.columns)
-        page, sense = self.mentioned.rows[senses.rows], senses.columns
+    def _cells(self, batch: Batch, mentions: Mentions) -> dict[str, Array]:
+        """For each thing that a page may do, the pages of the batch that do it, and to what."""
+        names, prose = self._names, self._graph.prose
+        on, in_link = batch.numbers[mentions.page], np.flatnonzero(mentions.link >= 0)
+        linked_to = batch.link_target[mentions.link[in_link]]
+        senses = names.senses.take(mentions.name[mentions.starts])
+        page, sense = on[mentions.starts][senses.rows], senses.columns
         target = names.target[sense]
-        is_linked = graph.prose.at(page, target) != 0
-        links_there = np.flatnonzero(is_linked)
-        self._together = Sparse.marking(page[links_there], sense[links_there], names.links.shape)
-        passes = np.flatnonzero((graph.prose.row_counts[page] > 0) & (page != target) & ~is_linked)
-        self._passes = Sparse.marking(page[passes], sense[passes], names.links.shape)
+        is_linked = prose.take(batch.numbers).dense()[page - batch.numbers[0], target] != 0
         is_label = (names.origins[sense] & _STRONG_LABELS != 0) & (page != target)
-        self._label_mentioned = Sparse.marking(page[is_label], target[is_label], (pages, targets))
-        labelled = links_there[is_label[links_there]]
-        self._label_linked = Sparse.marking(page[labelled], target[labelled], (pages, targets))
-
-    def _counts(self, batch: Batch, mentions: Mentions) -> Sparse:
-        at, shape = mentions.starts, (len(batch.numbers), self._names.trie.size)
-        return Sparse(mentions.page[at].astype(np.int64), mentions.name[at], mentions.sizes.astype(np.float32), shape)
-
-    def _in_settings(self, batch: Batch, mentions: Mentions, only_linked: bool) -> Sparse:
-        at = np.flatnonzero(mentions.link >= 0) if only_linked else slice(None)
-        target = batch.link_target[mentions.link[at]] if only_linked else NOWHERE
-        slots = self._names.slot(mentions.setting[at], mentions.in_code[at], target)
-        return Sparse.marking(mentions.page[at], slots, (len(batch.numbers), self._names.spelling_slots))
+        # Only where it could matter, as this would be by far the largest tally.
+        is_passed = ~is_linked & (prose.row_counts[page] > 0) & (page != target)
+        is_passed &= (names.links.column_counts[sense] > 0) | (names.origins[sense] & 1 << Origin.TITLE != 0)
+        return {
+            "spell so": Tally.cells(on, keyed(mentions.spelt, mentions.in_code)),
+            "set so": Tally.cells(on, keyed(mentions.setting, mentions.in_code)),
+            "set so and link": Tally.cells(
+                on[in_link], keyed(mentions.setting[in_link], mentions.in_code[in_link], linked_to)
+            ),
+            "mention and link": Tally.cells(page[is_linked], sense[is_linked]),
+            "mention and pass over": Tally.cells(page[is_passed], sense[is_passed]),
+            "mention a label": Tally.cells(page[is_label], target[is_label]),
+            "mention a label and link": Tally.cells(page[is_label & is_linked], target[is_label & is_linked]),
+        }
 
     def evidence(self, page: Array, sense: Array) -> tuple[Array, Array, Array]:
         """How many other pages link the name there: as it is, within longer link text, and in lists."""
@@ -61,64 +57,61 @@ class Precedents:
         return names.links.others(page, sense), names.link_parts.others(page, sense), names.listings.others(page, sense)
 
     def passed_over(self, page: Array, sense: Array) -> Array:
-        return self._passes.others(page, sense)
+        """How many other pages mention a title or a linked name, and have links, but none to its target."""
+        return self._pages["mention and pass over"].others(page, sense)
 
-    def name_features(self, page: Array, mentions: Mentions, chosen: Array) -> Features:
-        names, name = self._names, mentions.name[chosen]
-        spread, linked = self.mentioned.others(page, name), names.name_links.others(page, name)
+    def features(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
+        return self._of_sense(page, sense) | self._of_spelling(page, sense, mentions, chosen)
+
+    def _of_sense(self, page: Array, sense: Array) -> Features:
+        names, pages = self._names, self._pages
+        name, target = names.name[sense], names.target[sense]
+        spread, name_links = self.mentioned.others(page, name), names.name_links.others(page, name)
+        links, parts, listings = self.evidence(page, sense)
+        together, inbound = pages["mention and link"].others(page, sense), self._graph.prose.others(page, target)
+        labelled = [pages[what].others(page, target) for what in ("mention a label and link", "mention a label")]
+        origins = names.origins[sense]
         return {
             "name spread": np.log1p(spread),
-            "name spread share": np.log((spread + 1) / (self._graph.page_count + 1)),
-            "name links": np.log1p(linked),
-            "name link rate": _rate(linked, spread),
+            "name spread share": np.log((spread + 1) / (self.page_count + 1)),
+            "name links": np.log1p(name_links),
+            "name link rate": _rate(name_links, spread),
             "defined here": names.defined.at(page, name),
             "owners": np.log1p(names.defined.others(page, name)),
-        }
-
-    def sense_features(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
-        names = self._names
-        name, target, spelt, in_code = (
-            names.name[sense],
-            names.target[sense],
-            mentions.spelt[chosen],
-            mentions.in_code[chosen],
-        )
-        spread = self.mentioned.others(page, name)
-        links, parts, listings = self.evidence(page, sense)
-        together = self._together.others(page, sense)
-        spelt_links = names.spelt_links.others(page, names.slot(spelt, in_code, target))
-        spelt_spread = self._spelt.others(page, names.slot(spelt, in_code))
-        setting = mentions.setting[chosen]
-        setting_links = self._linked_settings.others(page, names.slot(setting, in_code, target))
-        setting_spread = self._settings.others(page, names.slot(setting, in_code))
-        inbound = self._graph.prose.others(page, target)
-        is_spelt_so = look_up(names.label_spellings, np.ones(len(names.label_spellings), bool), spelt + sense)
-        return {
-            **{f"from {o.name.lower()}": names.origins[sense] >> o & 1 for o in Origin if o < Origin.LINK},
+            **{f"from {origin.name.lower()}": origins & 1 << origin != 0 for origin in Origin if origin < Origin.LINK},
             "share of label": names.label_share[sense],
-            "spelt as label": is_spelt_so,
             "links": np.log1p(links),
             "link rate": _rate(links, spread),
-            "share of name's links": links / (names.name_links.others(page, name) + 0.5),
+            "share of name's links": links / (name_links + 0.5),
             "share of target's links": (links + parts) / (inbound + 1),
             "links in part": np.log1p(parts),
             "part rate": _rate(links + parts, spread),
             "listings": np.log1p(listings),
             "linked together": _rate(together, spread),
             "share linked together": together / (inbound + 1),
+            "target's label rate": _rate(*labelled),
+            "target mentions it": np.log1p(self._target_mentions[sense]),
+            "target mentions it most": self._target_mentions[sense] / np.maximum(self._most_mentions[name], 1),
+        }
+
+    def _of_spelling(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
+        """The same for the very spelling of the mention, and for its setting between two words."""
+        names, pages = self._names, self._pages
+        spelt, setting, in_code = mentions.spelt[chosen], mentions.setting[chosen], mentions.in_code[chosen]
+        spelt_links = names.spelt_links.others(page, keyed(spelt, in_code, names.target[sense]))
+        spelt_spread = pages["spell so"].others(page, keyed(spelt, in_code))
+        setting_links = pages["set so and link"].others(page, keyed(setting, in_code, names.target[sense]))
+        setting_spread = pages["set so"].others(page, keyed(setting, in_code))
+        return {
+            "spelt as label": contains(names.label_spellings, spelt + sense),
             "spelt links": np.log1p(spelt_links),
             "spelt spread": np.log1p(spelt_spread),
             "spelt rate": _rate(spelt_links, spelt_spread),
             "setting links": np.log1p(setting_links),
             "setting spread": np.log1p(setting_spread),
             "setting rate": setting_links / (np.maximum(setting_spread, setting_links) + 0.5),
-            "target's label rate": _rate(
-                self._label_linked.others(page, target), self._label_mentioned.others(page, target)
-            ),
-            "target mentions it": np.log1p(self._target_mentions[sense]),
-            "target mentions it most": self._target_mentions[sense] / np.maximum(self._most_mentions[name], 1),
         }
 
 
 def _rate(hits: Array, chances: Array) -> Array:
-    return np.asarray(np.log((hits + 0.1) / (np.maximum(chances, hits) + 1)))
+    return np.log((hits + 0.1) / (np.maximum(chances, hits) + 1))

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -12,13 +13,14 @@ from linkcbr.parallel import in_threads
 from linkcbr.propose.candidates import Candidates
 from linkcbr.propose.examples import Labels, label
 from linkcbr.propose.knowledge import Knowledge, Subject
-from linkcbr.propose.placement import choose
+from linkcbr.propose.order import Wanted
+from linkcbr.propose.placement import choose, quote_of
 from linkcbr.propose.ranker import Ranker, Scores, shipped_ranker
 from linkcbr.propose.reasons import Reasons
 from linkcbr.propose.sections import Sections
 from linkcbr.site import Site
 
-REHEARSED_WORDS = 150_000  # of prose; enough to fit the ranker's last layer
+REHEARSED_WORDS = 120_000  # of prose; enough to fit the ranker's last layer
 
 
 def proposal_id(page: str, target: str, phrase: str | None) -> str:
@@ -34,20 +36,20 @@ class Proposer:
         self._sections, self.reasons = Sections(knowledge), Reasons(knowledge)
         self.senses: dict[str, int] = {}  # of the placed proposals made so far, by id
 
-    def propose(self, names: Collection[str], min_probability: float, as_drafts: bool = False) -> list[Proposal]:
+    def propose(self, names: Collection[str], wanted: Wanted, as_drafts: bool = False) -> list[Proposal]:
         """For pages as they were learnt; `as_drafts`, as if they had no links."""
         work = []
         for subject in self.knowledge.subjects:
             if rows := [row for row, page in enumerate(subject.batch.corpus.pages) if page.name in names]:
                 work.append((subject, np.array(rows)))
-        return self._propose(work, min_probability, as_drafts)
+        return self._propose(work, wanted, as_drafts)
 
-    def propose_changed(self, site: Site, pages: Sequence[Page], min_probability: float) -> list[Proposal]:
+    def propose_changed(self, site: Site, pages: Sequence[Page], wanted: Wanted) -> list[Proposal]:
         """For pages that are new or have changed, from what was learnt before."""
         work = [(each, np.arange(len(each.batch.numbers))) for each in self.knowledge.subjects_of(site, pages)]
-        return self._propose(work, min_probability, as_drafts=False)
+        return self._propose(work, wanted, as_drafts=False)
 
-    def _propose(self, work: list[tuple[Subject, Array]], min_probability: float, as_drafts: bool) -> list[Proposal]:
+    def _propose(self, work: list[tuple[Subject, Array]], wanted: Wanted, as_drafts: bool) -> list[Proposal]:
         def score(task: tuple[Subject, Array]) -> tuple[Candidates, Scores]:
             candidates = self.knowledge.candidates(*task, as_drafts)
             return candidates.without_features(), self._ranker.score(candidates)
@@ -55,27 +57,39 @@ class Proposer:
         return [
             proposal
             for (subject, _), (candidates, scores) in zip(work, in_threads(score, work), strict=True)
-            for proposal in self._proposals(subject, candidates, scores, min_probability)
+            for proposal in self._proposals(subject, candidates, scores, wanted)
         ]
 
     def _proposals(
-        self, subject: Subject, candidates: Candidates, scores: Scores, min_probability: float
+        self, subject: Subject, candidates: Candidates, scores: Scores, wanted: Wanted
     ) -> Iterator[Proposal]:
         corpus, numbers = subject.batch.corpus, subject.batch.numbers.tolist()
         near = candidates.neighbours
-        nearest_first = near.columns[order_by(near.rows, near.values)]
-        neighbours = [part.tolist() for part in np.split(nearest_first, near.bounds[1:-1])]
-        for page, target, probability, sense, quote in choose(corpus, candidates, scores, min_probability):
-            name, target_name = corpus.pages[page].name, self.knowledge.graph.names[target]
-            phrase = quote.phrase if quote else None
-            fragment, section = (None, None) if sense is None else self._sections.of(sense)
-            reasons = self.reasons.of(numbers[page], target, sense, neighbours[page])
-            key = proposal_id(name, target_name, phrase)
-            if sense is not None:
-                self.senses[key] = sense
-            yield Proposal(
-                key, name, target_name, fragment, phrase, probability, reasons=reasons, section=section, quote=quote
-            )
+        nearest_first = near.columns[order_by(near.rows, near.values)].tolist()
+        for page, choices in groupby(choose(candidates, scores, wanted.min_probability), lambda choice: choice.page):
+            name, neighbours = corpus.pages[page].name, nearest_first[near.bounds[page] : near.bounds[page + 1]]
+            for choice in islice(choices, wanted.top):
+                target, sense = self.knowledge.graph.names[choice.target], choice.sense
+                if wanted.target not in (None, target):
+                    continue
+                quote = None if sense is None else quote_of(corpus, choice)
+                phrase = quote.phrase if quote else None
+                fragment, section = (None, None) if sense is None else self._sections.of(sense)
+                reasons = self.reasons.of(numbers[page], choice.target, sense, neighbours)
+                key = proposal_id(name, target, phrase)
+                if sense is not None:
+                    self.senses[key] = sense
+                yield Proposal(
+                    key,
+                    name,
+                    target,
+                    fragment,
+                    phrase,
+                    choice.probability,
+                    reasons=reasons,
+                    section=section,
+                    quote=quote,
+                )
 
     def _rehearsals(self) -> list[tuple[Candidates, Labels]]:
         """Pages with links, scored as if they had none. Pages without any are unlabelled, not negative."""
@@ -88,12 +102,7 @@ class Proposer:
             if not len(rows):
                 return None
             candidates = knowledge.candidates(subject, rows, as_drafts=True)
-            labels = label(
-                candidates,
-                subject.mentions,
-                subject.batch,
-                subject.batch.corpus.place([p.links for p in subject.batch.corpus.pages]),
-            )
+            labels = label(candidates, subject.mentions, subject.batch)
             # Where no other page links to a target, the site cannot say whether it is unwanted or overlooked.
             return candidates, Labels(
                 labels.pair, labels.is_known & (candidates.pair_features["inbound"] > 0), labels.phrase

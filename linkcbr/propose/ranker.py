@@ -11,14 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from linkcbr.arrays import Array, largest_by, order_by, ranges, rank_within, run_starts
+from linkcbr.arrays import Array, Features, largest_by, order_by, ranges, rank_within, run_starts
 from linkcbr.propose.candidates import Candidates
 from linkcbr.propose.examples import Labels
 from linkcbr.propose.network import Network, logistic
 from linkcbr.propose.obvious import obvious_chances
 
 WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "ranker.npz"
-NO_PHRASE = -1
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,13 @@ def shipped_ranker(path: Path = WEIGHTS_FILE) -> Ranker:
 
 
 def phrase_inputs(candidates: Candidates) -> Array:
-    of_pairs = [values[candidates.pair] for values in candidates.pair_features.values()]
-    return np.array([*candidates.phrase_features.values(), *of_pairs], np.float32)
+    of_pairs = [values[candidates.pair] for values in _by_name(candidates.pair_features)]
+    return np.array([*_by_name(candidates.phrase_features), *of_pairs], np.float32)
+
+
+def _by_name(features: Features) -> list[Array]:
+    """The weights go by this order. After adding or renaming a feature, run scripts/train_ranker.py."""
+    return [features[name] for name in sorted(features)]
 
 
 def pair_inputs(candidates: Candidates, inputs: Array, chances: Array) -> Array:
@@ -112,4 +116,4 @@ def pair_inputs(candidates: Candidates, inputs: Array, chances: Array) -> Array:
         "rank by promise": np.log1p(rank_within(page, candidates.pair_features["promise"])),
         "page's chances": np.log1p(np.bincount(page, chance)[page] - chance + 1e-6),
     }
-    return np.vstack([spread, np.array([*candidates.pair_features.values(), *standing.values()], np.float32)])
+    return np.vstack([spread, np.array([*_by_name(candidates.pair_features), *standing.values()], np.float32)])

@@ -9,10 +9,22 @@ from linkcbr.propose.knowledge import Knowledge
 from linkcbr.propose.labels import Origin, title_block
 
 _VOTES = {
-    Origin.TITLE: 1.5, Origin.TITLE_PART: 0.3, Origin.HEADING: 0.8, Origin.HEADING_PART: 0.02, Origin.TERM: 0.7,
-    Origin.ID: 0.9, Origin.FILE: 0.4, Origin.EMPHASIS: 0.01, Origin.LEAD: 0.05, Origin.SYNOPSIS: 0.1, Origin.KEYWORD: 0.04, Origin.OWN_LINK: 0.5, Origin.LINK: 1.0,
-    Origin.LINK_PART: 0.15, Origin.LISTED: 0.5,
-}  # fmt: skip
+    Origin.TITLE: 1.5,
+    Origin.LINK: 1.0,
+    Origin.ID: 0.9,
+    Origin.HEADING: 0.8,
+    Origin.TERM: 0.7,
+    Origin.OWN_LINK: 0.5,
+    Origin.LISTED: 0.5,
+    Origin.FILE: 0.4,
+    Origin.TITLE_PART: 0.3,
+    Origin.LINK_PART: 0.15,
+    Origin.SYNOPSIS: 0.1,
+    Origin.LEAD: 0.05,
+    Origin.KEYWORD: 0.04,
+    Origin.HEADING_PART: 0.02,
+    Origin.EMPHASIS: 0.01,
+}
 _COUNTED_ID = re.compile(r"(?:s-)?(?:id[mp-]?|index-|AEN|_+)[\d.]+")
 
 

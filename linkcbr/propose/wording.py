@@ -27,7 +27,7 @@ def _of_words(mentions: Mentions, chosen: Array) -> Features:
         "in code": mentions.in_code[chosen],
         "share in code": _share(mentions, mentions.in_code, chosen),
         "part of code": mentions.is_part_of_code[chosen],
-        "emphasised": corpus.emphasis[first] >= 0,
+        "emphasised": corpus.in_emphasis[first],
         "capitalised": (shape[first] == CAPITALISED) & ~tokens.starts_sentence[first],
         "ends capitalised": (shape[last - 1] == CAPITALISED) & (last - first > 1),
         "capitals inside": (shape[first] > CAPITALISED) & (shape[first] != NUMBER),
@@ -37,14 +37,14 @@ def _of_words(mentions: Mentions, chosen: Array) -> Features:
 
 
 def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
-    tokens, is_pointing = mentions.corpus.tokens, mentions.is_pointing
+    tokens, is_pointing = mentions.corpus.tokens, mentions.cues.is_pointing[mentions.corpus.tokens.term]
     first, last = mentions.wide_first[chosen], mentions.wide_last[chosen]
     is_plain, is_content, shape = (
         tokens.gap <= SPACE,
         np.append(~tokens.is_function, False),
         np.append(tokens.shape, LOWER),
     )
-    before, second_before, after, second_after = mentions.cue_odds
+    before, second_before, after, second_after = mentions.cues.around(tokens, first, last)
     return {
         "starts sentence": tokens.starts_sentence[first],
         "ends sentence": tokens.starts_sentence[last],
@@ -55,10 +55,10 @@ def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
         "content word after": is_plain[last] & is_content[last],
         "capital before": is_plain[first] & (shape[first - 1] != LOWER) & ~tokens.starts_sentence[first - 1],
         "capital after": is_plain[last] & (shape[last] != LOWER),
-        "cue before": before[first],
-        "second cue before": second_before[first],
-        "cue after": after[last - 1],
-        "second cue after": second_after[last - 1],
+        "cue before": before,
+        "second cue before": second_before,
+        "cue after": after,
+        "second cue after": second_after,
         "pointer before": _count(is_pointing, first - 3, first) > 0,
         "pointer inside": _count(is_pointing, first, last) > 0,
         "pointer after": _count(is_pointing, last, last + 1) > 0,
@@ -68,8 +68,9 @@ def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
 def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     corpus, tokens = mentions.corpus, mentions.corpus.tokens
     first, last, page = mentions.first[chosen], mentions.last[chosen], mentions.page[chosen]
-    sentences = np.flatnonzero(tokens.starts_sentence)
-    sentence = tokens.sentence[first]
+    is_pointing = mentions.cues.is_pointing[tokens.term]
+    sentences = tokens.sentence_starts
+    sentence = tokens.sentences_of(first)
     opening, closing = sentences[sentence], sentences[sentence + 1]
     block, block_ends = corpus.block[first], np.cumsum(corpus.block_sizes)
     link_starts = corpus.link_first[(corpus.link_last > corpus.link_first) & (not as_drafts)]
@@ -77,15 +78,17 @@ def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     earliest = np.minimum.reduceat(mentions.first, mentions.starts)[mentions.group[chosen]] if len(chosen) else first
     return {
         "sentence size": np.log(closing - opening),
-        "pointers earlier": _count(mentions.is_pointing, opening, first).clip(max=2),
-        "pointers later": _count(mentions.is_pointing, last, closing).clip(max=2),
+        "pointers earlier": _count(is_pointing, opening, first).clip(max=2),
+        "pointers later": _count(is_pointing, last, closing).clip(max=2),
         "last sentence": closing == block_ends[block],
-        "links in sentence": np.log1p(np.bincount(tokens.sentence[link_starts], minlength=len(sentences))[sentence]),
+        "links in sentence": np.log1p(
+            np.bincount(tokens.sentences_of(link_starts), minlength=len(sentences))[sentence]
+        ),
         "links in block": np.log1p(in_block[block]),
         "links near block": np.log1p(in_block[block - 1] + in_block[block + 1]),
         "linked here": (_share(mentions, mentions.link >= 0, chosen) > 0) & (not as_drafts),
-        "code in block": np.log1p(np.bincount(corpus.block[corpus.code >= 0], minlength=len(block_ends))[block]),
-        "in table": corpus.in_table[first],
+        "code in block": np.log1p(np.bincount(corpus.block[corpus.in_code], minlength=len(block_ends))[block]),
+        "in table": corpus.block_in_table[block],
         "block size": np.log(corpus.block_sizes[block]),
         "first mention": first == earliest,
         "words before first mention": np.log1p((earliest - tokens.bounds[page]) / 20),

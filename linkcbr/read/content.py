@@ -11,6 +11,7 @@ from linkcbr.read.regions import Regions
 from linkcbr.text.scripts import count_words
 
 MIN_PROSE_WORDS = 5
+MAX_BLOCK_CHARACTERS = 20_000  # a longer one is cut between two elements, as adding to it takes ever longer
 SENTENCE_ENDS = ".!?。！？"
 PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\uf0c1", "\u200b", ""}
 
@@ -58,7 +59,8 @@ def read_content(document: etree._Element, selector: str | None) -> Content:
         walk.children(root)
         walk.end_block()
     anchors = tuple(anchor for anchor in walk.anchors if anchor.block < len(walk.blocks))
-    return Content("".join(walk.done), tuple(walk.blocks), tuple(walk.spans), tuple(walk.links), anchors)
+    spans = tuple(span for span in walk.spans if span.block < len(walk.blocks))
+    return Content("".join(walk.done), tuple(walk.blocks), spans, tuple(walk.links), anchors)
 
 
 class _Walk:
@@ -81,16 +83,17 @@ class _Walk:
         if text := parent.text:
             self.text += text
         for element in parent:
-            tag = element.tag
-            role = _ROLES.get(tag, _INLINE)  # type: ignore[arg-type]
+            tag: str = element.tag  # type: ignore[assignment]  # the parser leaves no comments
+            role = _ROLES.get(tag, _INLINE)
             if role >= _PARAGRAPH:
-                self.block(element, tag, role)  # type: ignore[arg-type]
+                self.block(element, tag, role)
             elif role == _STYLED:
-                start = self.start + len(self.text)
+                before, start, block = self.text, self.start + len(self.text), len(self.blocks)
                 self.children(element)
                 # Generators wrap link text in emphasis that its author never typed.
                 if not self.open_links or tag == "code":
-                    self.spans.append(Span(start, self.start + len(self.text), _STYLES[tag]))  # type: ignore[index]
+                    end, is_first = self.start + len(self.text), not before or before.isspace()
+                    self.spans.append(Span(start, end, _STYLES[tag], block, is_first))
             elif role == _INLINE:
                 if name := element.get("id"):
                     self.anchors.append(Anchor(name, len(self.blocks)))
@@ -103,6 +106,8 @@ class _Walk:
                 self.end_block()
             if text := element.tail:
                 self.text += text
+                if len(self.text) > MAX_BLOCK_CHARACTERS:
+                    self.end_block()
 
     def block(self, element: etree._Element, tag: str, role: int) -> None:
         if self.text:
@@ -170,7 +175,7 @@ class _Walk:
             return
         kind = self.kind
         if kind is None:
-            own = 0 if self.open_links else count_words(text) - self.linked
+            own = 0 if self.open_links else count_words(text, self.linked + MIN_PROSE_WORDS) - self.linked
             if 0 <= own < MIN_PROSE_WORDS and self.linked:  # the commas and brackets between links stand for words
                 own += self.marks_after_links(text)
             is_sentence = own >= MIN_PROSE_WORDS or (own > 2 and text.rstrip()[-1] in SENTENCE_ENDS)

@@ -152,7 +152,7 @@ class FolderReader:
 def walk(root: Path, warnings: list[str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Each file below `root` with its name, in order. Hidden files are left out, and symlink loops are cut."""
     count = 0
-    pending = [("", str(root), (os.path.realpath(root),))]
+    pending: list[tuple[str, str, tuple[str, ...]]] = [("", str(root), (os.path.realpath(root),))]
     while pending:
         prefix, folder, above = pending.pop()
         try:

@@ -46,28 +46,42 @@ class Corpus:
         self.block_sizes = np.diff(first, append=len(tokens))
         self.block = np.repeat(np.arange(len(first), dtype=np.int32), self.block_sizes)
         self.kind = kind.astype(np.int8)[self.block]
-        self.level = level.astype(np.int8)[self.block]
-        self.in_table = in_table.astype(bool)[self.block]
+        self.block_levels, self.block_in_table = level.astype(np.int8), in_table.astype(bool)
 
-        page, (start, end, style) = self._columns([page.spans for page in pages], Span)
-        self.span_start, self.span_end = start + tokens.offsets[page], end + tokens.offsets[page]
-        self.span_first, self.span_last = tokens.within(self.span_start, self.span_end)
-        self.code, self.emphasis, self.key = (
-            self.marks(self.span_first, self.span_last, style == wanted)
-            for wanted in (Style.CODE, Style.EMPHASIS, Style.KEY)
+        page, (start, end, style, _, _) = self._columns([page.spans for page in pages], Span)
+        start, end = start + tokens.offsets[page], end + tokens.offsets[page]
+        first, last = tokens.within(start, end)
+        self.in_code, self.in_emphasis, self.in_key = (
+            self.marks(first, last, style == wanted) >= 0 for wanted in (Style.CODE, Style.EMPHASIS, Style.KEY)
         )
+        code = np.array([first, last, start, end], np.int32)[:, (style == Style.CODE) & (last > first)]
+        later_firsts = np.append(np.minimum.accumulate(code[0, ::-1])[::-1], len(tokens))[1:]
+        self.code_spans = code[:, code[0] < later_firsts]  # spans are listed as they close; these are the outermost
+        emphasis = np.append(self.marks(first, last, style == Style.EMPHASIS), -1)
+        self.is_level = emphasis == np.roll(emphasis, 1)  # no emphasis begins or ends before this word
 
-        self.link_page, self.link_first, self.link_last = self.place([page.links for page in pages])
-        self.link = self.marks(self.link_first, self.link_last)
+        self.link_first, self.link_last = self.place([page.links for page in pages])
+        self.in_link = self.marks(self.link_first, self.link_last) >= 0
         self.sizes = np.bincount(tokens.owner[self.kind != Kind.TEMPLATE], minlength=len(pages))
         self.prose_sizes = np.bincount(tokens.owner[self.kind == Kind.PROSE], minlength=len(pages))
 
-    def place(self, links: Sequence[Sequence[Link]]) -> tuple[Array, Array, Array]:
-        """For the links of each page in turn: the page, the first word, and the word after the last."""
+    def place(self, links: Sequence[Sequence[Link]]) -> tuple[Array, Array]:
+        """For the links of each page in turn: the first word, and the word after the last."""
         page = np.repeat(np.arange(len(links)), [len(found) for found in links])
         start = integers(link.start for found in links for link in found) + self.tokens.offsets[page]
         end = integers(link.end for found in links for link in found) + self.tokens.offsets[page]
-        return page, *self.tokens.within(start, end)
+        return self.tokens.within(start, end)
+
+    def code_span(self, words: Array) -> Array:
+        """Of the code span that each word is in: its first and last words, and its first and last characters.
+
+        For a word in none, those of the word itself. "Last" is one past the end.
+        """
+        found = np.array([words, words + 1, self.tokens.start[words], self.tokens.end[words]])
+        inside = np.flatnonzero(self.in_code[words])
+        spans = np.searchsorted(self.code_spans[1], words[inside], side="right")
+        found[:, inside] = self.code_spans[:, spans]
+        return found
 
     def marks(self, first: Array, last: Array, chosen: Array | None = None) -> Array:
         """For each word, which of the `chosen` ranges of words it is in, or -1."""
@@ -90,5 +104,7 @@ def _topics(tokens: Tokens, vocabulary: Vocabulary) -> Array:
     pairs = np.flatnonzero(tokens.is_unspaced[:-1] & tokens.is_unspaced[1:] & (tokens.gap[1:-1] == 0))
     pairs = pairs[~tokens.is_function[pairs] & ~tokens.is_function[pairs + 1]]
     topics[tokens.is_unspaced] = 0
-    topics[pairs] = vocabulary.number_terms([tokens.text[at : at + 2] for at in tokens.start[pairs].tolist()])
+    spelt = vocabulary.spellings
+    words = zip(tokens.word[pairs].tolist(), tokens.word[pairs + 1].tolist(), strict=True)
+    topics[pairs] = vocabulary.number_terms([spelt[first] + spelt[second] for first, second in words])
     return topics

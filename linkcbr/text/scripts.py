@@ -1,6 +1,7 @@
 """Scripts that put no spaces between words. Each of their characters is taken for a word."""
 
 import re
+import sys
 
 # Thai, Lao, Myanmar, Khmer, kana, and the CJK ideographs.
 UNSPACED_RANGES = (
@@ -22,7 +23,9 @@ def is_unspaced(character: str) -> bool:
 _BEYOND_EUROPE = re.compile("[^\0-\u0dff\u1e00-\u2fff]")
 
 
-def count_words(text: str) -> int:
-    """Roughly, with two unspaced characters to a word."""
-    words = len(text.split())
-    return words if text.isascii() else words + sum(map(is_unspaced, _BEYOND_EUROPE.findall(text))) // 2
+def count_words(text: str, enough: int = sys.maxsize) -> int:
+    """Roughly, with two unspaced characters to a word. Counting may stop at `enough`."""
+    words = len(text.split(None, enough))
+    return (
+        words if words > enough or text.isascii() else words + sum(map(is_unspaced, _BEYOND_EUROPE.findall(text))) // 2
+    )

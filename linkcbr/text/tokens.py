@@ -76,9 +76,9 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Tokens:
-    """The words of several texts. Offsets count through `text`, which is those texts end to end."""
+    """The words of several texts. Offsets count through all of them, end to end with one character between."""
 
-    text: str
+    texts: Sequence[str]
     offsets: Array  # where each text begins
     owner: Array  # from here on, an entry for each word: which text it is in
     start: Array
@@ -104,8 +104,12 @@ class Tokens:
         return self.gap & (MARK | SPACE) == MARK
 
     @cached_property
-    def sentence(self) -> Array:
-        return np.cumsum(self.starts_sentence, dtype=np.int32) - 1
+    def sentence_starts(self) -> Array:
+        """With one more, for the end."""
+        return np.flatnonzero(self.starts_sentence).astype(np.int32)
+
+    def sentences_of(self, words: Array) -> Array:
+        return np.searchsorted(self.sentence_starts, words, side="right") - 1
 
     @cached_property
     def starts_sentence(self) -> Array:
@@ -124,6 +128,7 @@ class Split:
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
         self._text = text = BLOCK_END + BLOCK_END.join(texts) + BLOCK_END
         points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
         classes = _classes(points)
@@ -135,29 +140,30 @@ class Split:
         self._offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
         self._gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & (GAP_KINDS - 1)
         self._is_unspaced = classes[start] >= _UNSPACED
-        self._examples, self._which = _same_words(points, start, end)
+        self._examples, self._which = _same_words(points * (classes >= _LETTER), start)
 
     def numbered(self, vocabulary: Vocabulary) -> Tokens:
         text, start, end, offsets = self._text, self._start, self._end, self._offsets
         bounds = zip(start[self._examples].tolist(), end[self._examples].tolist(), strict=True)
         word = vocabulary.number([text[a:b] for a, b in bounds])[self._which]
-        owner = np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(np.searchsorted(start, offsets)))
+        numbers = np.arange(len(self._texts), dtype=np.int16 if len(offsets) < 1 << 15 else np.int32)
+        owner = np.repeat(numbers, np.diff(np.searchsorted(start, offsets)))
         traits = (vocabulary.term_of[word], vocabulary.shape_of[word], vocabulary.is_function[word], self._is_unspaced)
-        return Tokens(text, offsets[:-1], owner, start, end, self._gap, word, *traits)
+        return Tokens(self._texts, offsets[:-1], owner, start, end, self._gap, word, *traits)
 
 
 def tokenize(texts: Sequence[str], vocabulary: Vocabulary) -> Tokens:
     return Split(texts).numbered(vocabulary)
 
 
-def _same_words(points: Array, start: Array, end: Array) -> tuple[Array, Array]:
-    """One example of each distinct word, and for each word which of them it is.
+def _same_words(letters: Array, start: Array) -> tuple[Array, Array]:
+    """One example of each distinct word, and for each word which of them it is. `letters` is 0 between words.
 
-    Words are told apart by a polynomial hash of 64 bits, since making a string of each takes twice as long.
+    Words are told apart by a polynomial hash, since making a string of each takes twice as long.
     """
-    powers, inverses = _powers(len(points).bit_length())
-    sums = np.cumsum(points * powers[: len(points)])
-    hashes = (sums[end - 1] - sums[start - 1]) * inverses[start]
+    size = max(15, len(letters).bit_length())
+    sums = np.add.reduceat(letters * _powers(_BASE, size)[: len(letters)], start)
+    hashes = sums * _powers(pow(_BASE, -1, 1 << 64), size)[start]
     order = np.argsort(hashes)
     firsts = run_starts(hashes[order])
     which = np.empty(len(order), np.int32)
@@ -166,9 +172,10 @@ def _same_words(points: Array, start: Array, end: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=6)
-def _powers(bits: int) -> tuple[Array, Array]:
-    up, down = (np.cumprod(np.full(1 << bits, base, np.uint64)) for base in (_BASE, pow(_BASE, -1, 1 << 64)))
-    return up, down
+def _powers(base: int, bits: int) -> Array:
+    """2 ** `bits` of them, modulo 2 ** 64. A table of products is far quicker than one long running product."""
+    low = np.cumprod(np.full(1024, base, np.uint64))
+    return np.outer(np.cumprod(np.full(1 << bits - 10, low[-1])), low).ravel()
 
 
 def _classes(points: Array) -> Array:

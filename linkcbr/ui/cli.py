@@ -10,6 +10,7 @@ import click
 
 from linkcbr import __version__
 from linkcbr.errors import LinkcbrError
+from linkcbr.ui.process import tune_process
 from linkcbr.ui.terminal import safe
 
 COMMANDS = (
@@ -58,11 +59,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    # linkcbr shares out its own work among threads, and the library's would only get in their way.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    gc.set_threshold(200_000)  # a site is a great many objects, and hardly any of them are in cycles
     try:
         cli(prog_name="linkcbr")
     finally:

@@ -15,6 +15,7 @@ from typing import IO, Any, TypeVar
 import msgspec
 
 from linkcbr.errors import LinkcbrError
+from linkcbr.ui.process import tune_process
 
 Answer = TypeVar("Answer")
 
@@ -35,8 +36,7 @@ class Worker:
     """Runs `module`, which calls `serve`. Requests are answered in the order in which they were made."""
 
     def __init__(self, module: str, *arguments: str) -> None:
-        # linkcbr shares out its own work among threads, and the library's would only get in their way.
-        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", module, *arguments],
             stdin=subprocess.PIPE,
@@ -78,6 +78,7 @@ class Worker:
 
 def serve(answer: Callable[[Any], object], kind: Any) -> None:
     """The child's part: answer requests of the type `kind` until the parent stops it or goes away."""
+    tune_process()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # unwinding ends its own children and removes drafts
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     while (data := _read(sys.stdin.buffer)) is not None:

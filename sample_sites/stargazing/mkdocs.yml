@@ -22,4 +22,7 @@ markdown_extensions:
   - toc:
       permalink: true
 
+theme:
+  name: mkdocs
+
 plugins: [search, linkcbr]

@@ -49,4 +49,5 @@ def _text(found: "Evaluation", all_pages: bool) -> Iterator[str]:
             yield dim("  --pages lists each page.")
     if triage := found.triage:
         yield "\n" + bold("Triage, learning from half of the decisions and judging the rest")
-        yield f"  {percent(triage.correct)} correct, {percent(triage.unknown)} unknown, {percent(triage.incorrect)} incorrect"
+        shares = map(percent, (triage.correct, triage.unknown, triage.incorrect))
+        yield "  {} correct, {} unknown, {} incorrect".format(*shares)

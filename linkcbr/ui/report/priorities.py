@@ -39,7 +39,8 @@ def trust_sentence(trust: Trust) -> str:
     )
     return (
         f"{advice}: with a page's links hidden, {percent(precision)} of those proposed for it were ones that its "
-        f"authors had made, and {percent(trust.hits / trust.links)} of theirs were found again."
+        f"authors had made, and {percent(trust.hits / trust.links)} of theirs were found again; expect a little less "
+        "on a new page."
     )
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from linkcbr.assistant import Assistant
+from linkcbr.edit.plan import Change
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.site import Site
@@ -82,7 +83,7 @@ class Desk:
         else:
             self._look_again()
             [change] = plan.changes
-            self._steps.append(_Step(proposal.id, lambda: self._unwrite(change.path, change.before, change.after)))
+            self._steps.append(_Step(proposal.id, lambda: self._unwrite(change)))
             return Outcome(proposal.id, "written", f"Written in {change.path.name}.")
         ids = assistant.feedback.accept(assistant.site, [proposal]).ids
         self._steps.append(_Step(proposal.id, lambda: assistant.feedback.forget(ids, only="accept")))
@@ -102,20 +103,18 @@ class Desk:
         self._steps.append(_Step(proposal.id, lambda: is_new and feedback.forget_phrase(phrase)))
         return Outcome(proposal.id, "rejected", f"“{phrase}” will not be proposed again.")
 
-    def _unwrite(self, path: Path, before: bytes, after: bytes) -> None:
+    def _unwrite(self, change: Change) -> None:
         """The journal is shared with `linkcbr apply` and `linkcbr undo`, which may have run in the meantime."""
-        if (data := path.read_bytes()) == before:
+        if (data := change.path.read_bytes()) == change.before:
             return
-        if data != after:
-            raise LinkcbrError(f"{path.name} was edited since; take the link out by hand, or revert that edit.")
-        undone = self._assistant.undo()
+        if data != change.after:
+            raise LinkcbrError(f"{change.path.name} was edited since; take the link out by hand, or revert that edit.")
+        undone = self._assistant.undo(only=change.ids[0])
         self._look_again()
         if undone is None:
             raise LinkcbrError("undo does not reach back this far; take the link out by hand.")
         if undone.refused:
             raise LinkcbrError(undone.refused[0].why, undone.refused[0].path)
-        if path.read_bytes() != before:
-            raise LinkcbrError(f"a later `linkcbr apply` in {', '.join(undone.restored)} was undone first; undo again.")
 
     def _look_again(self) -> None:
         """Without learning, so that the other proposals stay as they are from one decision to the next."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from linkcbr.assistant import Assistant, Changes
+from linkcbr.assistant import Assistant
 from linkcbr.audit.broken import Broken, check
 from linkcbr.config import SETTINGS_FILE, load_settings
 from linkcbr.edit.locate import locate_hrefs
@@ -19,6 +19,7 @@ from linkcbr.site import Site
 from linkcbr.store.cache import digest
 from linkcbr.ui.watch.messages import Change, Fit, Learn, Look, Sight
 from linkcbr.ui.worker import serve
+from linkcbr.workspace import Changes
 
 
 class Scorer:

@@ -1,0 +1,70 @@
+"""What each page is about."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linkcbr.arrays import Array, Sparse
+from linkcbr.model import Kind
+from linkcbr.parallel import in_threads
+from linkcbr.text.corpus import Corpus
+
+TERMS_PER_PAGE = 120
+PAGES_PER_TERM = 150  # keeps the cost of comparing pages from growing with the square of their number
+KEYWORDS = 6
+TITLE_COUNT = 3
+HEADING_COUNT = 2
+
+
+def term_counts(corpus: Corpus, width: int) -> Sparse:
+    counted = np.flatnonzero((corpus.topic != 0) & (corpus.kind != Kind.TEMPLATE))
+    weight = np.where(corpus.kind[counted] == Kind.HEADING, HEADING_COUNT, 1)
+    titled = np.flatnonzero(corpus.title_topic)
+    return Sparse.summed(
+        np.append(corpus.tokens.owner[counted], corpus.titles.owner[titled]),
+        np.append(corpus.topic[counted], corpus.title_topic[titled]),
+        np.append(weight, np.full(len(titled), TITLE_COUNT)),
+        (len(corpus.pages), width),
+    )
+
+
+class Topics:
+    """The learnt pages as TF-IDF vectors."""
+
+    def __init__(self, corpora: Sequence[Corpus], counts: Sequence[Sparse]) -> None:
+        width = counts[0].shape[1]
+        pages, users = sum(part.shape[0] for part in counts), np.zeros(width, np.int64)
+        for part in counts:
+            np.add.at(users, part.columns, 1)
+        self.spread = users / pages
+        self.rarity = np.log((pages + 1) / (users + 0.5)).astype(np.float32)
+        self.vectors = Sparse.stacked(list(in_threads(self.vectors_of, counts)), width)
+        self.by_term = self.vectors.transposed.top(PAGES_PER_TERM)
+        titles = [Sparse.marking(c.titles.owner, c.title_topic, (len(c.pages), width)) for c in corpora]
+        title_terms = Sparse.stacked(titles, width)
+        title_terms = title_terms.where(users[title_terms.columns] > 1)
+        self.titles = title_terms.with_values(self.rarity[title_terms.columns]).normalised(power=1)
+        self.titles_by_term = self.titles.transposed.top(PAGES_PER_TERM)
+        # Cells by a hash of their place: ten times as fast to read as a search, and a rare clash does no harm.
+        self._table = np.zeros((2, 1 << max(16, (8 * len(self.vectors.values)).bit_length())), np.uint8)
+        for table, weights in zip(self._table, (self.vectors, self.titles), strict=True):
+            table[self._slots(weights.rows, weights.columns)] = np.ceil(255 * weights.values.clip(max=1))
+
+    def vectors_of(self, counts: Sparse) -> Sparse:
+        weighted = counts.with_values((1 + np.log(counts.values)) * self.rarity[counts.columns])
+        return weighted.normalised().top(TERMS_PER_PAGE)
+
+    def of_titles(self, counts: Sparse) -> Sparse:
+        return counts.where(self.titles_by_term.row_counts[counts.columns] > 0)
+
+    def keywords(self) -> Sparse:
+        """For each page, the few terms that are most its own and that other pages use too."""
+        return self.vectors.where(self.spread[self.vectors.columns] * self.vectors.shape[0] > 1.5).top(KEYWORDS)
+
+    def weights_in(self, targets: Array, terms: Array) -> tuple[Array, Array]:
+        """The weight of each of a row of `terms` in the text of the row's target, and in its title."""
+        slots = self._slots(targets[:, None], terms)
+        return self._table[0][slots], self._table[1][slots]
+
+    def _slots(self, pages: Array, terms: Array) -> Array:
+        return (pages * 0x9E3779B1 + terms).astype(np.int64) & (self._table.shape[1] - 1)

@@ -1,0 +1,161 @@
+"""One site as it is now: its pages, what was learnt from them, and what has been shown and decided.
+
+Modules that bring numpy or lxml with them are imported where they are needed, since many calls need neither.
+"""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from linkcbr.config import Settings, load_settings, with_overrides
+from linkcbr.edit.positions import Positions
+from linkcbr.errors import LinkcbrError
+from linkcbr.model import Proposal
+from linkcbr.propose.feedback import Feedback
+from linkcbr.propose.order import Wanted, best_first, first_of_each
+from linkcbr.propose.outdated import is_reworded
+from linkcbr.read.documents import DocumentReader, Documents
+from linkcbr.read.location import Location, find_location
+from linkcbr.read.reader import Progress, Reader
+from linkcbr.site import Site
+from linkcbr.store.cache import Cache
+from linkcbr.store.shown import Shown
+
+if TYPE_CHECKING:
+    from linkcbr.propose.engine import Engine
+
+_NO_HOME = "https://documents.invalid/"  # keeps the decisions on documents in memory apart from any project's
+
+
+class Changes(Struct, frozen=True):
+    """The names of the pages that are new or different, and of those that are gone."""
+
+    changed: list[str]
+    removed: list[str]
+
+
+class Workspace:
+    """The arguments are those of `Assistant`."""
+
+    def __init__(
+        self, path: Path | str | Documents, settings: Settings | None, overrides: dict[str, Any], cache: bool,
+        reviewer: str | None, progress: Progress, clock: Callable[[], float],
+    ) -> None:  # fmt: skip
+        if isinstance(path, Documents):
+            self.location = Location(path.folder.absolute() if path.folder else _NO_HOME)
+        else:
+            self.location = find_location(path)
+        origin = self.location.origin
+        found, self.settings_file = (Settings(), None) if origin == _NO_HOME else load_settings(self.location.folder)
+        self.settings = with_overrides(settings or found, overrides)
+        name = str(origin.resolve()) if isinstance(origin, Path) else origin
+        self.cache = Cache(name if cache and origin != _NO_HOME else None)
+        self._reader: Reader
+        if isinstance(path, Documents):
+            self._reader = DocumentReader(path, self.settings)
+        else:
+            self._reader = self.location.reader(self.settings, self.cache, progress)
+        self.feedback = Feedback(origin, self.settings, self.settings_file, reviewer, clock)
+        self.progress, self.clock = progress, clock
+
+        self.state = self._reader.scan()  # a digest of the site as it was last looked at
+        self.page: str | None = self.location.page or getattr(self._reader, "start_page", None)
+        self.warnings: list[str] = []
+        self._shown = Shown(self.cache)
+        self._site: Site | None = None
+        self._positions: Positions | None = None
+        self._engine: Engine | None = None
+
+    @property
+    def site(self) -> Site:
+        if self._site is None:
+            self._site = self._read(outline=False)
+        return self._site
+
+    def outline(self) -> Site:
+        """The site, if need be without its pages' content. Mapping pages to their sources does need that."""
+        return self._site or self._read(outline=self.settings.source is None)
+
+    def positions(self, site: Site) -> Positions:
+        if self._positions is None or self._positions.site is not site:
+            self._positions = Positions(site, self.settings, self._reader.source_of)
+        return self._positions
+
+    def known(self, name: str) -> str:
+        if name not in self.site.pages:
+            raise LinkcbrError(f"{name} is not a page of this site; it may be excluded, or unreadable.")
+        return name
+
+    def update(self, relearn: bool) -> Changes:
+        before, state = self._site.pages if self._site else {}, self._reader.scan()
+        if state != self.state or self._site is None:
+            self._site, self.state = self._read(outline=False), state
+        if relearn and self.is_behind:
+            self._engine = None
+        now = self.site.pages
+        changed = [name for name, page in now.items() if before.get(name) is not page and before.get(name) != page]
+        return Changes(changed, [name for name in before if name not in now])
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether pages have changed since the site was learnt."""
+        return self._engine is not None and self._engine.site is not self._site
+
+    def engine(self) -> "Engine":
+        site = self.site  # first, as forking to read it is quicker before numpy is loaded
+        from linkcbr.propose.engine import Engine
+        from linkcbr.propose.graph import Accepted
+
+        accepted = [Accepted(*link) for link in self.feedback.accepted_links(site)]
+        if self._engine is None or (not self.is_behind and self._engine.accepted != accepted):
+            self.progress("Learning the site", 0, None)
+            self._engine = Engine(site, self.settings, self.clock(), accepted)
+        return self._engine
+
+    def ranked(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:
+        """Best first, with their verdicts, and without those that were rejected."""
+        has_opinions = self.feedback.fingerprint() or self.settings.triage.patterns  # which may free places at the top
+        proposals = self.engine().propose(self.site, names, wanted._replace(top=None) if has_opinions else wanted)
+        is_rejected = self.feedback.is_rejected(self.site)
+        standing = [p for p in proposals if not is_rejected(p.page, p.target, p.phrase)]
+        ranked = best_first(self.feedback.triage(self.site, standing))
+        return first_of_each(ranked, wanted.top) if wanted.top else ranked
+
+    def show(self, proposals: list[Proposal]) -> list[Proposal]:
+        """The proposals with their places in the source. They are remembered by their ids."""
+        proposals = self.positions(self.site).of_phrases(proposals)
+        self._shown.remember(proposals)
+        if isinstance(self._reader, DocumentReader):
+            self._shown.remember_generated([p for p in self.site.pages.values() if not self._reader.source_of(p.name)])
+        return proposals
+
+    def look_up(self, ids: list[str]) -> dict[str, Proposal]:
+        """Those of `ids` that were shown, as they were shown, or that would be at any threshold."""
+        site = self.site
+        found = {key: shown for key, shown in self._shown.recall(ids).items() if shown.page in site.pages}
+        if reworded := {shown.page for shown in found.values() if is_reworded(site, shown)}:
+            for fresh in self.engine().propose(site, reworded, Wanted(0)):
+                if fresh.id in found and fresh.fragment == found[fresh.id].fragment:
+                    found[fresh.id] = fresh
+        for least in (self.settings.min_probability, 0):
+            if len(found) < len(ids):
+                found = {p.id: p for p in self.engine().propose(site, site.pages, Wanted(least)) if p.id in ids} | found
+        return found
+
+    def with_generated(self, targets: set[str]) -> Site:
+        """The site with those of `targets` that only a build makes."""
+        site = self.site
+        made = {page.name: page for page in self._shown.generated() if page.name in targets - site.pages.keys()}
+        if not made:
+            return site
+        return Site(site.pages | made, files=site.files, base_url=site.base_url, redirects=site.redirects)
+
+    def _read(self, outline: bool) -> Site:
+        site = self._reader.read(outline)
+        self.warnings = site.warnings
+        if not site.pages:
+            remedy = "name a folder of HTML or Markdown, and check `include` and `exclude`."
+            raise LinkcbrError(f"no pages to read; {next(iter(site.warnings), remedy)}", self.location.origin)
+        return site
