@@ -151,6 +151,10 @@ class Sparse:
     def where(self, kept: Array) -> "Sparse":
         return Sparse(self.rows[kept], self.columns[kept], self.values[kept], self.shape)
 
+    def plus(self, other: "Sparse") -> "Sparse":
+        rows, columns = np.append(self.rows, other.rows), np.append(self.columns, other.columns)
+        return Sparse.summed(rows, columns, np.append(self.values, other.values), self.shape)
+
     def with_values(self, values: Array) -> "Sparse":
         return Sparse(self.rows, self.columns, values.astype(np.float32), self.shape)
 

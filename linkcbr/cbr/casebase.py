@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, distinct
+from linkcbr.arrays import Array, Sparse, distinct, run_starts
 
 # Inverting takes cubic time, so a larger site is learnt as several case bases of neighbouring pages.
 MAX_CASES = 1200
@@ -40,7 +40,7 @@ class CaseBase:
         for number in distinct(self._group_of[cases]):
             group, rows = self._groups[number], np.flatnonzero(self._group_of[cases] == number)
             changed = None if symptoms is None else self._damped(symptoms.take(rows))
-            scores[rows] = group.spread(group.precedents(cases[rows], changed) @ group.solutions)
+            scores[rows] = group.vote(group.precedents(cases[rows], changed))
         return scores
 
     def weights(self, case: int, symptoms: Sparse, link: int) -> tuple[Array, Array, Array]:
@@ -49,8 +49,8 @@ class CaseBase:
         Values times weights add up to what `classify` gives.
         """
         group, damped = self._groups[self._group_of[case]], self._damped(symptoms)
-        solved = group.solutions[None, :, group.column_of[link] if link >= 0 else -1]
-        by_case = group.without(np.array([case]), solved @ group.inverse)[0]
+        solved = group.solved_by.columns[group.solved_by.rows == link]
+        by_case = group.without(np.array([case]), group.inverse[solved].sum(axis=0)[None])[0]
         cases = group.symptoms
         weights = np.bincount(cases.columns, cases.values * by_case[cases.rows], cases.shape[1])
         return damped.columns, damped.values, weights[damped.columns]
@@ -60,7 +60,7 @@ class CaseBase:
         for number, group in enumerate(self._groups):
             cases = order[self._group_of[order] == number]
             if len(cases):
-                yield from zip(cases.tolist(), group.spread(group.replay(cases - group.first)), strict=True)
+                yield from zip(cases.tolist(), group.vote(group.earlier_precedents(cases - group.first)), strict=True)
 
     def _damped(self, symptoms: Sparse) -> Sparse:
         """Table 1 lets the title swamp all else. The root evens that out, and rare symptoms count for more."""
@@ -70,16 +70,15 @@ class CaseBase:
 class _Group:
     def __init__(self, first: int, symptoms: Sparse, solutions: Sparse) -> None:
         self.first, self.symptoms = first, symptoms
-        targets = distinct(solutions.columns)
-        self.column_of = np.full(solutions.shape[1], len(targets))  # the last column is empty
-        self.column_of[targets] = np.arange(len(targets))
-        shape = (solutions.shape[0], len(targets) + 1)
-        self.solutions = Sparse(solutions.rows, self.column_of[solutions.columns], solutions.values, shape).dense()
+        self.solved_by = solutions.transposed  # a row for each link
         self.inverse = _inverse(_likeness(symptoms) + np.eye(symptoms.shape[0], dtype=np.float32))
 
-    def spread(self, scores: Array) -> Array:
-        """From a column for each of the group's own solutions to one for each link of the site."""
-        return scores.take(self.column_of, axis=1)
+    def vote(self, by_case: Array) -> Array:
+        """From a weight for each case to a score for each link: `by_case` Y."""
+        links, starts = self.solved_by, run_starts(self.solved_by.rows)
+        scores = np.zeros((links.shape[0], len(by_case)), np.float32)
+        scores[links.rows[starts]] = np.add.reduceat(np.ascontiguousarray(by_case.T)[links.columns], starts)
+        return scores.T
 
     def precedents(self, cases: Array, symptoms: Sparse | None) -> Array:
         """How much each learnt case's solutions count for each of `cases`."""
@@ -92,12 +91,17 @@ class _Group:
     def without(self, cases: Array, by_case: Array) -> Array:
         """What rows of the form v G would be if G had been made without `cases`, one for each row."""
         rows, own = np.arange(len(cases)), cases - self.first
-        return np.asarray(by_case - self.inverse[own] * (by_case[rows, own] / self.inverse[own, own])[:, None])
+        return by_case - self.inverse[own] * (by_case[rows, own] / self.inverse[own, own])[:, None]
 
-    def replay(self, cases: Array) -> Array:
-        """With X X' + I = L L', the part of L below the diagonal predicts each case from the earlier ones."""
+    def earlier_precedents(self, cases: Array) -> Array:
+        """As `precedents`, for each of `cases` from those before it alone.
+
+        With X X' + I = L L', the part of L below the diagonal predicts each case from the earlier ones.
+        """
         lower = np.linalg.cholesky(_likeness(self.symptoms.take(cases)) + np.eye(len(cases)))
-        return np.asarray(np.tril(lower, -1) @ np.linalg.solve(lower, self.solutions[cases]))
+        by_case = np.zeros((len(cases), len(self.inverse)), np.float32)
+        by_case[:, cases] = np.eye(len(cases)) - np.diag(lower)[:, None] * np.linalg.inv(lower)
+        return by_case
 
 
 def _likeness(symptoms: Sparse) -> Array:
@@ -106,7 +110,7 @@ def _likeness(symptoms: Sparse) -> Array:
     rare, common = symptoms.where(~is_common[symptoms.columns]), symptoms.where(is_common[symptoms.columns])
     shape = (symptoms.shape[0], int(is_common.sum()))
     dense = Sparse(common.rows, np.cumsum(is_common)[common.columns] - 1, common.values, shape).dense()
-    return np.asarray(rare.times(rare.transposed) + dense @ dense.T)
+    return rare.times(rare.transposed) + dense @ dense.T
 
 
 def _inverse(matrix: Array) -> Array:

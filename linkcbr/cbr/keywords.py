@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, largest_by, rank_within
+from linkcbr.arrays import Array, Sparse, largest_by
 from linkcbr.config import CaseSettings
 from linkcbr.model import Kind
 from linkcbr.text.corpus import Corpus
@@ -51,10 +51,11 @@ def keywords(corpus: Corpus, settings: CaseSettings, stop: Array, vocabulary: Vo
     weights = weights.where(wanted)
 
     threshold = np.maximum(1, corpus.sizes / settings.words_per_threshold)[weights.rows]
-    rank = rank_within(weights.rows, weights.values)
-    weights = weights.where(
-        ((weights.values > threshold) | (rank < settings.min_keywords)) & (rank < settings.max_keywords)
-    )
+    is_heavy = weights.values > threshold
+    has_enough = np.bincount(weights.rows[is_heavy], minlength=shape[0]) >= settings.min_keywords
+    light = weights.where(~has_enough[weights.rows]).top(min(settings.min_keywords, settings.max_keywords))
+    heavy = weights.where(is_heavy & has_enough[weights.rows]).top(settings.max_keywords)
+    weights = light.plus(heavy)
     return weights.with_values(weights.values / largest_by(weights.rows, weights.values, shape[0])[weights.rows])
 
 

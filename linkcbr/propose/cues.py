@@ -10,6 +10,7 @@ from linkcbr.propose.batch import Batch
 from linkcbr.text.languages import POINTING_WORDS
 from linkcbr.text.tokens import GAP_KINDS, LOWER, SPACE, Tokens, Vocabulary
 
+SAMPLED_WORDS = 300_000  # enough to say how common the neighbours of links are elsewhere
 SMOOTHING = 3  # links that a word is taken to have stood beside at the usual rate
 
 
@@ -24,11 +25,12 @@ class Cues:
         size = self._term_count + GAP_KINDS
         seen, beside = np.zeros((4, size)), np.zeros((4, size))
         taken, left = np.zeros((2, self._term_count))
+        step = sum(len(batch.corpus.tokens) for batch in batches) // SAMPLED_WORDS + 1
         for batch in batches:
             corpus = batch.corpus
             taught = batch.link_is_prose & (corpus.link_last > corpus.link_first)
             tokens, first, last = corpus.tokens, corpus.link_first[taught], corpus.link_last[taught]
-            prose = np.flatnonzero(corpus.kind == Kind.PROSE)
+            prose = np.flatnonzero(corpus.kind == Kind.PROSE)[::step]
             for counts, words in ((seen, (prose, prose + 1)), (beside, (first, last))):
                 counts += [np.bincount(found, minlength=size) for found in self._neighbours(tokens, *words)]
             is_noun = np.append((tokens.gap[:-1] == SPACE) & ~tokens.is_function & (tokens.shape == LOWER), False)

@@ -124,6 +124,5 @@ class Knowledge:
         rows = np.repeat(np.arange(len(found)), [len(each) for each in found])
         terms = self.vocabulary.number_terms([name for each in found for name in each])
         values = np.array([value for each in found for value in each.values()])
-        cells = np.append(words.rows, rows), np.append(words.columns, terms), np.append(words.values, values)
-        symptoms = Sparse.summed(*cells, words.shape)
+        symptoms = words.plus(Sparse.summed(rows, terms, values, words.shape))
         return symptoms.where(symptoms.columns != 0)

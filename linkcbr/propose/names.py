@@ -83,4 +83,4 @@ def spelling(tokens: Tokens, first: Array, last: Array) -> Array:
     words ^= words >> 29
     marks = (tokens.gap[:-1] & MARK).astype(np.int64) * 0x51ED270B5D3
     sums = np.append(0, np.cumsum(words + marks))
-    return np.asarray(sums[last] - sums[first] - marks[first])
+    return sums[last] - sums[first] - marks[first]

@@ -121,13 +121,15 @@ class FolderReader:
         """Only a first reading uses the cache on disk; for the few pages of a later one it costs more than it saves."""
         uses_cache = not self._known and not outline and self._cache.folder is not None
         cached = (self._cache.load("pages", self._version, dict[str, bytes]) if uses_cache else None) or {}
+        root = str(self.layout.root)
 
         def parse(name: str) -> tuple[str, bytes | str | None]:
             """The digest of the file, with its encoded page, a warning, or None if the cache has the page."""
             try:
                 if self._stamps[name][0] > MAX_PAGE_BYTES:
                     raise PageError(f"it is larger than {MAX_PAGE_BYTES // 1_000_000} MB")
-                data = (self.layout.root / name).read_bytes()
+                with open(f"{root}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - pathlib takes longer than the read
+                    data = file.readall()
                 key = digest(name, data) if uses_cache else ""
                 return key, None if key in cached else msgspec.msgpack.encode(self.layout.parse(name, data, outline))
             except PageError as error:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 
 import numpy as np
-from msgspec.structs import astuple
 
-from linkcbr.arrays import Array, integers, ranges
-from linkcbr.model import Block, Kind, Link, Page, Span, Style
+from linkcbr.arrays import Array, ranges
+from linkcbr.model import Kind, Link, Page, Style
 from linkcbr.parallel import in_threads
 from linkcbr.text.tokens import Split, Tokens, Vocabulary, tokenize
 
@@ -41,14 +41,14 @@ class Corpus:
         self.title_topic = _topics(self.titles, vocabulary)
         self.description_topic = _topics(self.descriptions, vocabulary)
 
-        page, (start, _, kind, level, in_table, _) = self._columns([page.blocks for page in pages], Block)
+        page, start, kind, level, in_table = _columns([p.blocks for p in pages], "start", "kind", "level", "in_table")
         first = np.searchsorted(tokens.start, (start + tokens.offsets[page]).astype(np.int32))
         self.block_sizes = np.diff(first, append=len(tokens))
         self.block = np.repeat(np.arange(len(first), dtype=np.int32), self.block_sizes)
         self.kind = kind.astype(np.int8)[self.block]
         self.block_levels, self.block_in_table = level.astype(np.int8), in_table.astype(bool)
 
-        page, (start, end, style, _, _) = self._columns([page.spans for page in pages], Span)
+        page, start, end, style = _columns([p.spans for p in pages], "start", "end", "style")
         start, end = start + tokens.offsets[page], end + tokens.offsets[page]
         first, last = tokens.within(start, end)
         self.in_code, self.in_emphasis, self.in_key = (
@@ -67,10 +67,8 @@ class Corpus:
 
     def place(self, links: Sequence[Sequence[Link]]) -> tuple[Array, Array]:
         """For the links of each page in turn: the first word, and the word after the last."""
-        page = np.repeat(np.arange(len(links)), [len(found) for found in links])
-        start = integers(link.start for found in links for link in found) + self.tokens.offsets[page]
-        end = integers(link.end for found in links for link in found) + self.tokens.offsets[page]
-        return self.tokens.within(start, end)
+        page, start, end = _columns(links, "start", "end")
+        return self.tokens.within(start + self.tokens.offsets[page], end + self.tokens.offsets[page])
 
     def code_span(self, words: Array) -> Array:
         """Of the code span that each word is in: its first and last words, and its first and last characters.
@@ -91,11 +89,11 @@ class Corpus:
         marks[words] = picked[owner]
         return marks
 
-    @staticmethod
-    def _columns(parts: Sequence[Sequence[Block | Span]], kind: type[Block | Span]) -> tuple[Array, Array]:
-        page = np.repeat(np.arange(len(parts)), [len(found) for found in parts])
-        cells = integers(chain.from_iterable(map(astuple, chain.from_iterable(parts))))
-        return page, cells.reshape(-1, len(kind.__struct_fields__)).T
+
+def _columns(parts: Sequence[Sequence[object]], *fields: str) -> list[Array]:
+    """For the blocks, spans or links of each page in turn: the page, and the values of `fields`."""
+    page, everything = np.repeat(np.arange(len(parts)), list(map(len, parts))), list(chain.from_iterable(parts))
+    return [page, *(np.fromiter(map(attrgetter(field), everything), np.int64, len(page)) for field in fields)]
 
 
 def _topics(tokens: Tokens, vocabulary: Vocabulary) -> Array:

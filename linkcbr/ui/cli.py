@@ -1,6 +1,5 @@
 """The `linkcbr` command."""
 
-import gc
 import io
 import os
 import sys
@@ -10,7 +9,7 @@ import click
 
 from linkcbr import __version__
 from linkcbr.errors import LinkcbrError
-from linkcbr.ui.process import tune_process
+from linkcbr.ui.process import skip_teardown, tune_process
 from linkcbr.ui.terminal import safe
 
 COMMANDS = (
@@ -64,5 +63,6 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         cli(prog_name="linkcbr")
-    finally:
-        gc.freeze()  # or Python would look through them all as it exits
+    except SystemExit as end:
+        skip_teardown(int(end.code or 0))
+        raise

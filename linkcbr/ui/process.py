@@ -1,5 +1,6 @@
 """Settings for a whole process, which only a process of linkcbr's own may change."""
 
+import atexit
 import gc
 import os
 import sys
@@ -11,7 +12,7 @@ def tune_process() -> None:
     # linkcbr shares out its own work among threads, and those of numpy's library would only get in their way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # a site is a great many objects, and hardly any of them are in cycles
-    sys.setswitchinterval(0.0002)  # or a thread in numpy waits 5 ms after each call for one that runs Python
+    sys.setswitchinterval(0.001)  # or a thread in numpy waits 5 ms after each call for one that runs Python
     if sys.platform == "linux":
         import ctypes
 
@@ -20,3 +21,9 @@ def tune_process() -> None:
             mallopt(_MMAP_THRESHOLD, 32 << 20)
             mallopt(_TRIM_THRESHOLD, 64 << 20)
             mallopt(_ARENA_MAX, 1)
+
+
+def skip_teardown(status: int) -> None:
+    """Once all threads have ended, exit without freeing a site's objects one by one."""
+    atexit.register(os._exit, status)
+    atexit.register(sys.stdout.flush)
