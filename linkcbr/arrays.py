@@ -61,6 +61,12 @@ def largest_by(groups: Array, values: Array, size: int) -> Array:
     return largest
 
 
+def scrambled(numbers: Array) -> Array:
+    """A hash of each number, such that sums of them differ unless they are of the same numbers."""
+    mixed = (numbers.astype(np.int64) + 1) * 0x2545F4914F6CDD1D
+    return (mixed ^ mixed >> 29) * 0x1E3779B97F4A7C15
+
+
 def contains(keys: Array, wanted: Array) -> Array:
     """Whether each of `wanted` is among the sorted `keys`."""
     if len(wanted):
@@ -183,6 +189,25 @@ class Sparse:
         product = np.zeros(self.shape[0] * other.shape[1], np.float32)
         np.add.at(product, places, np.repeat(self.values, counts) * other.values[cells])
         return product.reshape(self.shape[0], other.shape[1])
+
+
+class Table:
+    """Values by keys, for when most keys that are asked for are missing: a table of hashes says so without a search."""
+
+    def __init__(self, keys: Array, values: Array) -> None:
+        """`keys` are sorted."""
+        self._keys, self._values = keys, values
+        self._may_exist = np.zeros(1 << (16 * len(keys)).bit_length(), bool)
+        self._may_exist[self._slots(keys)] = True
+
+    def get(self, wanted: Array, default: int = 0) -> Array:
+        likely = np.flatnonzero(self._may_exist[self._slots(wanted)])
+        found = np.full(len(wanted), default, self._values.dtype)
+        found[likely] = look_up(self._keys, self._values, wanted[likely], default)
+        return found
+
+    def _slots(self, keys: Array) -> Array:
+        return (keys * 0x1E3779B97F4A7C15 >> 32) & (len(self._may_exist) - 1)
 
 
 class Tally:

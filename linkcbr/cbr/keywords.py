@@ -9,7 +9,6 @@ from linkcbr.arrays import Array, Sparse, largest_by
 from linkcbr.config import CaseSettings
 from linkcbr.model import Kind
 from linkcbr.text.corpus import Corpus
-from linkcbr.text.languages import stems
 from linkcbr.text.tokens import LOWER, NUMBER, Tokens, Vocabulary
 
 WEB_STOP_WORDS = ("homepage", "http", "https", "www")
@@ -74,5 +73,4 @@ def _acronyms(corpus: Corpus, vocabulary: Vocabulary, shape: tuple[int, int]) ->
     """Those that a page defines itself, as in "case-based reasoning (CBR)"."""
     found = [_DEFINED_ACRONYM.findall(page.text) for page in corpus.pages]
     page = np.repeat(np.arange(len(found)), [len(words) for words in found])
-    terms = stems([word.lower() for words in found for word in words], vocabulary.language)
-    return Sparse.marking(page, vocabulary.number_terms(terms), shape)
+    return Sparse.marking(page, vocabulary.terms_of([word for words in found for word in words]), shape)

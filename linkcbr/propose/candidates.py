@@ -112,8 +112,8 @@ def _topic_features(mentions: Mentions, mention: Array, target: Array, topics: T
     return {
         "rarity": rarity.sum(axis=1) / topics.rarity.max(),
         "greatest rarity": rarity.max(axis=1) / topics.rarity.max(),
-        "context in target": np.sqrt(context_in_text.sum(axis=1) / 255),
-        "context in title": np.sqrt(context_in_title.sum(axis=1) / 255),
-        "phrase in target": np.sqrt(phrase_in_text.sum(axis=1) / 255),
-        "phrase in title": np.sqrt(phrase_in_title.sum(axis=1) / 255),
+        "context in target": np.sqrt(context_in_text),
+        "context in title": np.sqrt(context_in_title),
+        "phrase in target": np.sqrt(phrase_in_text),
+        "phrase in title": np.sqrt(phrase_in_title),
     }

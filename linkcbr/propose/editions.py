@@ -12,6 +12,7 @@ from linkcbr.text.languages import guess_language, is_language
 
 _VERSION = re.compile(r"v?\d+(?:\.(?:\d+|x))*|latest|stable|current|dev|devel|next|nightly|main|master")
 _NEWEST = ("stable", "latest", "current")
+_LISTING = re.compile(r"(?:^|/)(?:archives?|categor(?:y|ies)|tags?|page(?=/\d))/")  # as blogs generate them
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -33,7 +34,8 @@ class Editions:
         usual = declared.most_common(1)[0][0] if declared else None
         self._default = language or (usual if is_mostly_declared and guessed not in declared else guessed or usual)
         self.pages: dict[Edition, list[Page]] = defaultdict(list)
-        for page in pages:
+        # By address, so that a site is learnt in the same order from its Markdown as from its HTML.
+        for page in sorted(pages, key=lambda page: page.address.removesuffix("index.html")):
             self.pages[self.of(page)].append(page)
 
     def of(self, page: Page) -> Edition:
@@ -52,6 +54,8 @@ def version_order(version: str) -> tuple[bool, list[int], str]:
 
 
 def is_learnt(site: Site, page: Page) -> bool:
+    if _LISTING.search(page.address) and all(block.kind is not Kind.PROSE for block in page.blocks):
+        return False
     return bool(page.text) and not site.is_redirect(page.name) and not (is_error_page(page) or original_of(site, page))
 
 

@@ -52,7 +52,6 @@ def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
     strongest = [at for at in np.argsort(-values * weights, kind="stable")[:SHOWN_SYMPTOMS] if weights[at] > 0]
     proposer.propose({proposal.page}, Wanted(0, target=proposal.target))  # it may have been shown by another process
     sense = proposer.senses.get(proposal.id)
-    linkers = knowledge.graph.prose.transposed.row(target)[0].tolist() if target >= 0 else []
     return Evidence(
         round(float(values @ weights), 4),
         [
@@ -63,8 +62,8 @@ def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
             )
             for at in strongest
         ],
-        [] if sense is None else proposer.reasons.precedents(page, sense),
-        [knowledge.graph.names[other] for other in linkers if other != page],
+        [] if sense is None else proposer.reasons.precedents(page, target, sense),
+        proposer.reasons.precedents(page, target),
     )
 
 

@@ -65,6 +65,11 @@ class LinkGraph:
             for page, target, phrase in accepted
             if page in self.numbers and self.number_of(target) != NOWHERE
         ]
+        self.unwritten = {
+            (number, edge.target)
+            for number, edge in self.accepted
+            if all(written.target != edge.target for written in self.edges[number])
+        }
         taught = [list(edges) for edges in self.edges]
         for number, edge in self.accepted:
             taught[number].append(edge)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, largest_by, order_by, run_starts
+from linkcbr.arrays import Array, Sparse, largest_by, order_by, run_starts, scrambled
 from linkcbr.model import Kind
 from linkcbr.propose.batch import Batch
 from linkcbr.propose.cues import Cues
@@ -108,5 +108,5 @@ def _crosses_emphasis(corpus: Corpus, first: Array, last: Array) -> Array:
 
 def _setting(tokens: Tokens, first: Array, last: Array) -> Array:
     """A hash of each range of words with the word on each side, by which a stock sentence is known again."""
-    sums = np.append(0, np.cumsum((tokens.term.astype(np.int64) + 1) * 0x2545F4914F6CDD1D >> 7))
+    sums = np.append(0, np.cumsum(scrambled(tokens.term)))
     return sums[np.minimum(last + 1, len(tokens))] - sums[np.maximum(first - 1, 0)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, Tally, largest_by
+from linkcbr.arrays import Array, Sparse, Tally, largest_by, scrambled
 from linkcbr.propose.entries import Entries
 from linkcbr.propose.graph import NOWHERE, LinkGraph
 from linkcbr.propose.labels import Origin
@@ -74,13 +74,11 @@ class Names:
 
 def keyed(hashes: Array, in_code: Array, target: Array | int = NOWHERE) -> Array:
     """A key for a tally: some words, in code or not, and perhaps the target that they are linked to."""
-    return (hashes + 2 * target + in_code) * 0x1E3779B97F4A7C15 >> 24
+    return scrambled(hashes + 2 * target + in_code) >> 24
 
 
 def spelling(tokens: Tokens, first: Array, last: Array) -> Array:
     """A hash of each range of words as it is spelt, with the punctuation inside it."""
-    words = (tokens.word.astype(np.int64) + 1) * 0x2545F4914F6CDD1D
-    words ^= words >> 29
     marks = (tokens.gap[:-1] & MARK).astype(np.int64) * 0x51ED270B5D3
-    sums = np.append(0, np.cumsum(words + marks))
+    sums = np.append(0, np.cumsum(scrambled(tokens.word) + marks))
     return sums[last] - sums[first] - marks[first]

@@ -1,7 +1,7 @@
 """Choosing the words for each link, so that no two proposals claim the same ones."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from linkcbr.propose.ranker import Scores
 from linkcbr.text.corpus import Corpus
 
 CONTEXT_CHARACTERS = 60
-MIN_PHRASE_SHARE = 0.15  # of the pair's probability; with less, the link is likely but these are not its words
+MIN_SHARE = 0.15  # of the pair's probability; with less, the link is likely but these are not its words
+UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
 
 _SPACES = re.compile(r"\s+")
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«"}
@@ -29,28 +30,27 @@ class Choice(NamedTuple):
     words: range  # empty for a "see also"
 
 
-def choose(candidates: Candidates, scores: Scores, min_probability: float) -> Iterator[Choice]:
+def choose(candidates: Candidates, scores: Scores, min_probability: float) -> list[Choice]:
     """Page by page, the likeliest first. What a choice gets does not depend on `min_probability`."""
-    wanted = np.flatnonzero(scores.pair.round(3) >= min_probability)
-    wanted = wanted[order_by(candidates.page[wanted], scores.pair[wanted].round(3))]
-    fitting = np.flatnonzero(scores.phrase >= MIN_PHRASE_SHARE * scores.pair[candidates.pair])
-    fitting = fitting[np.isin(candidates.pair[fitting], wanted)]
+    is_wanted = scores.pair >= min_probability - 0.001
+    fitting = np.flatnonzero(is_wanted[candidates.pair] & (scores.phrase >= MIN_SHARE * scores.pair[candidates.pair]))
     fitting = fitting[order_by(candidates.pair[fitting], scores.phrase[fitting])]
-    phrases: dict[int, list[tuple[int, int, int]]] = {}
+    phrases = defaultdict(list)
     columns = (candidates.pair, candidates.sense, candidates.first, candidates.last)
     for pair, sense, first, last in zip(*(column[fitting].tolist() for column in columns), strict=True):
-        phrases.setdefault(pair, []).append((sense, first, last))
+        phrases[pair].append((sense, range(first, last)))
 
+    wanted = np.flatnonzero(is_wanted)
+    wanted = wanted[order_by(candidates.page[wanted], scores.pair[wanted])]
+    columns = (wanted, candidates.page[wanted], candidates.target[wanted], scores.pair[wanted])
+    choices: list[Choice] = []
     claimed: set[int] = set()
-    columns = (np.arange(len(scores.pair)), candidates.page, candidates.target, scores.pair)
-    for pair, page, target, chance in zip(*(column[wanted].tolist() for column in columns), strict=True):
-        for sense, first, last in phrases.get(pair, ()):
-            if claimed.isdisjoint(range(first, last)):
-                claimed.update(range(first, last))
-                yield Choice(page, target, round(chance, 3), sense, range(first, last))
-                break
-        else:
-            yield Choice(page, target, round(chance, 3), None, range(0))
+    for pair, page, target, chance in zip(*(column.tolist() for column in columns), strict=True):
+        sense, words = next((found for found in phrases[pair] if claimed.isdisjoint(found[1])), (None, range(0)))
+        claimed.update(words)
+        if (probability := round(chance if words else chance * UNPLACED_SHARE, 3)) >= min_probability:
+            choices.append(Choice(page, target, probability, sense, words))
+    return sorted(choices, key=lambda choice: (choice.page, -choice.probability, choice.target))
 
 
 def quote_of(corpus: Corpus, choice: Choice) -> Quote:

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from linkcbr.propose.graph import NOWHERE
 from linkcbr.propose.knowledge import Knowledge
 from linkcbr.propose.labels import Origin
 
@@ -28,54 +29,40 @@ _BY_LABELS = {
 
 class Reasons:
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
-        self._uses = cache(self._pages_by_origin)
-        self._linkers = cache(lambda target: frozenset(knowledge.graph.prose.transposed.row(target)[0].tolist()))
-        self._terms = cache(
-            lambda page: dict(zip(*(a.tolist() for a in knowledge.topics.vectors.row(page)), strict=True))
-        )
+        self._knowledge, self._names = knowledge, knowledge.graph.names
+        self._uses, self._linkers, self._terms = cache(self._uses_of), cache(self._linkers_of), cache(self._terms_of)
 
     def of(self, page: int, target: int, sense: int | None, neighbours: list[int]) -> tuple[str, ...]:
         """`neighbours` are the pages most like `page`, the nearest first."""
-        names = self._knowledge.graph.names
-        reasons = [] if sense is None else self._of_phrase(page, sense)
+        reasons = [] if sense is None else self._of_phrase(page, target, sense)
         linkers = self._linkers(target)
-        if alike := [names[other] for other in neighbours if other in linkers]:
-            reasons.append(
-                f"similar pages link there: {', '.join(alike[:2])}"
-                if alike[1:]
-                else f"a similar page links there: {alike[0]}"
-            )
+        if alike := [self._names[other] for other in neighbours if other in linkers][:2]:
+            reasons.append(f"{'similar pages link' if alike[1:] else 'a similar page links'} there: {', '.join(alike)}")
         if sense is None and (shared := self._shared_words(page, target)):
             reasons.append(f"both pages are about {', '.join(shared)}")
-        if not reasons:
-            others = len(linkers - {page})
-            reasons.append(
-                f"{others} other pages link there" if others > 1 else "it is among the pages nearest to this one"
-            )
-        return tuple(reasons)
+        if not reasons and (others := len(linkers - {page})) > 1:
+            reasons.append(f"{others} other pages link there")
+        return tuple(reasons or ["it is among the pages nearest to this one"])
 
-    def precedents(self, page: int, sense: int) -> list[str]:
-        """The other pages that link this name to this target."""
-        uses = self._uses(sense)
-        others = dict.fromkeys(other for origin in _BY_LINKS for other in uses.get(origin, ()) if other != page)
-        return [self._knowledge.graph.names[other] for other in others]
+    def precedents(self, page: int, target: int, sense: int | None = None) -> list[str]:
+        """The other pages that link to the target; with a `sense`, by that name."""
+        others = self._linkers(target) - {page}
+        if sense is not None:
+            others &= {other for origin in _BY_LINKS for other in self._uses(sense).get(origin, ())}
+        return [self._names[other] for other in sorted(others)]
 
-    def _of_phrase(self, page: int, sense: int) -> list[str]:
-        uses, reasons = self._uses(sense), []
+    def _of_phrase(self, page: int, target: int, sense: int) -> list[str]:
+        uses, unwritten = self._uses(sense), self._knowledge.graph.unwritten
+        by_links = []
         for origin, (one, many) in _BY_LINKS.items():
-            if others := [self._knowledge.graph.names[other] for other in uses.get(origin, ()) if other != page]:
-                reasons.append(
+            pages = [other for other in uses.get(origin, ()) if other != page]
+            if others := [self._names[other] for other in pages if (other, target) not in unwritten]:
+                by_links.append(
                     f"{len(others)} pages {many}, such as {others[0]}" if others[1:] else f"{others[0]} {one}"
                 )
-                break
-        return reasons + [reason for origin, reason in _BY_LABELS.items() if origin in uses][:1]
-
-    def _pages_by_origin(self, sense: int) -> dict[Origin, dict[int, None]]:
-        pages: dict[Origin, dict[int, None]] = {}
-        for origin, page, _ in self._knowledge.names.uses(sense):
-            pages.setdefault(origin, {})[page] = None
-        return pages
+            elif pages:
+                by_links.append(f"such a link was accepted on {self._names[pages[0]]}")
+        return by_links[:1] + [reason for origin, reason in _BY_LABELS.items() if origin in uses][:1]
 
     def _shared_words(self, page: int, target: int) -> list[str]:
         if target >= self._knowledge.graph.page_count:
@@ -83,3 +70,18 @@ class Reasons:
         ours, theirs = self._terms(page), self._terms(target)
         shared = sorted(ours.keys() & theirs.keys(), key=lambda term: (-ours[term] * theirs[term], term))
         return [self._knowledge.vocabulary.word_for(term) for term in shared[:3]]
+
+    def _uses_of(self, sense: int) -> dict[Origin, dict[int, None]]:
+        pages: dict[Origin, dict[int, None]] = {}
+        for origin, page, _ in self._knowledge.names.uses(sense):
+            pages.setdefault(origin, {})[page] = None
+        return pages
+
+    def _linkers_of(self, target: int) -> set[int]:
+        graph = self._knowledge.graph
+        pages = graph.prose.transposed.row(target)[0].tolist() if target != NOWHERE else []
+        return {page for page in pages if (page, target) not in graph.unwritten}
+
+    def _terms_of(self, page: int) -> dict[int, float]:
+        terms, weights = self._knowledge.topics.vectors.row(page)
+        return dict(zip(terms.tolist(), weights.tolist(), strict=True))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse
+from linkcbr.arrays import Array, Sparse, Table
 from linkcbr.model import Kind
 from linkcbr.parallel import in_threads
 from linkcbr.text.corpus import Corpus
 
-TERMS_PER_PAGE = 120
-PAGES_PER_TERM = 150  # keeps the cost of comparing pages from growing with the square of their number
+TERMS_PER_PAGE = 100
+PAGES_PER_TERM = 100  # keeps the cost of comparing pages from growing with the square of their number
 KEYWORDS = 6
 TITLE_COUNT = 3
 HEADING_COUNT = 2
@@ -45,10 +45,7 @@ class Topics:
         title_terms = title_terms.where(users[title_terms.columns] > 1)
         self.titles = title_terms.with_values(self.rarity[title_terms.columns]).normalised(power=1)
         self.titles_by_term = self.titles.transposed.top(PAGES_PER_TERM)
-        # Cells by a hash of their place: ten times as fast to read as a search, and a rare clash does no harm.
-        self._table = np.zeros((2, 1 << max(16, (8 * len(self.vectors.values)).bit_length())), np.uint8)
-        for table, weights in zip(self._table, (self.vectors, self.titles), strict=True):
-            table[self._slots(weights.rows, weights.columns)] = np.ceil(255 * weights.values.clip(max=1))
+        self._tables = [Table(each.rows * width + each.columns, each.values) for each in (self.vectors, self.titles)]
 
     def vectors_of(self, counts: Sparse) -> Sparse:
         weighted = counts.with_values((1 + np.log(counts.values)) * self.rarity[counts.columns])
@@ -61,10 +58,8 @@ class Topics:
         """For each page, the few terms that are most its own and that other pages use too."""
         return self.vectors.where(self.spread[self.vectors.columns] * self.vectors.shape[0] > 1.5).top(KEYWORDS)
 
-    def weights_in(self, targets: Array, terms: Array) -> tuple[Array, Array]:
-        """The weight of each of a row of `terms` in the text of the row's target, and in its title."""
-        slots = self._slots(targets[:, None], terms)
-        return self._table[0][slots], self._table[1][slots]
-
-    def _slots(self, pages: Array, terms: Array) -> Array:
-        return (pages * 0x9E3779B1 + terms).astype(np.int64) & (self._table.shape[1] - 1)
+    def weights_in(self, targets: Array, terms: Array) -> list[Array]:
+        """For each row of `terms`, their weight in the text of the row's target, and in its title."""
+        row, column = np.nonzero(terms)
+        keys = targets[row] * self.vectors.shape[1] + terms[row, column]
+        return [np.bincount(row, table.get(keys), len(terms)) for table in self._tables]

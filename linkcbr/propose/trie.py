@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, look_up
+from linkcbr.arrays import Array, Table
 from linkcbr.text.tokens import Tokens
 
 
@@ -12,26 +12,20 @@ class Trie:
     def __init__(self, terms: Array, first: Array, last: Array, term_count: int) -> None:
         """The phrases are `terms[first[i] : last[i]]`, and get the `numbers`."""
         self._term_count = self.size = term_count
-        self._levels: list[tuple[Array, Array]] = []
         self.numbers = terms[first].astype(np.int64)
+        self._levels: list[Table] = []  # from a phrase's number and one more term to the longer phrase's number
+        goes_on = [self.numbers[:0]]
         longer = np.flatnonzero(last - first > 1)
         while len(longer):
             depth = len(self._levels) + 1
-            steps = self.numbers[longer] * term_count + terms[first[longer] + depth]
-            keys, which = np.unique(steps, return_inverse=True)
-            self._levels.append((keys, np.arange(self.size, self.size + len(keys))))
+            goes_on.append(self.numbers[longer])
+            steps, which = np.unique(goes_on[-1] * term_count + terms[first[longer] + depth], return_inverse=True)
+            self._levels.append(Table(steps, np.arange(self.size, self.size + len(steps))))
             self.numbers[longer] = self.size + which
-            self.size += len(keys)
+            self.size += len(steps)
             longer = longer[last[longer] - first[longer] > depth + 1]
-        self._is_phrase = np.zeros(self.size, bool)
-        self._is_phrase[self.numbers] = True
-        self._goes_on = np.zeros(self.size, bool)
-        for keys, _ in self._levels:
-            self._goes_on[keys // term_count] = True
-        # Most steps lead nowhere, and this table of their hashes tells so far faster than a search.
-        self._may_exist = np.zeros(1 << max(16, (8 * self.size).bit_length()), bool)
-        for keys, _ in self._levels:
-            self._may_exist[self._hash(keys)] = True
+        self._is_phrase = np.bincount(self.numbers, minlength=self.size) > 0
+        self._goes_on = np.bincount(np.concatenate(goes_on), minlength=self.size) > 0
 
     def find(self, tokens: Tokens, allowed: Array) -> tuple[Array, Array, Array]:
         """The first word, the word after the last, and the number of each mention among the `allowed` words."""
@@ -39,18 +33,13 @@ class Trie:
         first = np.flatnonzero(allowed)
         number = tokens.term[first].astype(np.int64)
         found = []
-        for length in range(1, len(self._levels) + 2):
-            whole = self._is_phrase[number]
+        for length, level in enumerate([*self._levels, None], 1):
+            whole = np.flatnonzero(self._is_phrase[number])
             found.append((first[whole], first[whole] + length, number[whole]))
-            if length <= len(self._levels):
-                going = self._goes_on[number] & continues[first + length]
+            if level is not None:
+                going = np.flatnonzero(self._goes_on[number] & continues[first + length])
                 first = first[going]
-                steps = number[going] * self._term_count + tokens.term[first + length]
-                likely = self._may_exist[self._hash(steps)]
-                number = look_up(*self._levels[length - 1], steps[likely], -1)
-                first, number = first[likely][number >= 0], number[number >= 0]
+                number = level.get(number[going] * self._term_count + tokens.term[first + length], -1)
+                first, number = first[number >= 0], number[number >= 0]
         first, last, number = map(np.concatenate, zip(*found, strict=True))
         return first, last, number
-
-    def _hash(self, steps: Array) -> Array:
-        return (steps * 0x1E3779B97F4A7C15 >> 32) & (len(self._may_exist) - 1)

@@ -45,7 +45,8 @@ _POINTING_WORDS = """see read refer check consult described explained documented
     documentation docs section chapter page tutorial reference post article details information siehe abschnitt
     kapitel beschrieben voir consultez chapitre consulte véase vedi zie"""
 POINTING_WORDS = _POINTING_WORDS.split()
-VAGUE_WORDS = [*POINTING_WORDS, "above", "below", "blog", "earlier", "last", "link", "next", "previous", "recent"]
+_RELATIVE_WORDS = "above below blog earlier following last later link next previous recent"
+VAGUE_WORDS = POINTING_WORDS + _RELATIVE_WORDS.split()
 
 _LANGUAGES = """ar bg bn ca cs da de el en eo es et eu fa fi fr he hi hr hu id it ja ko lt lv nb nl nn no pl pt ro ru
     sk sl sr sv ta th tr uk ur vi zh"""

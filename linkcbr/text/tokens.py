@@ -2,10 +2,10 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 
@@ -30,15 +30,16 @@ class Vocabulary:
         self.language = language
         self.terms: dict[str, int] = {"": UNKNOWN_TERM}
         self.is_closed = False  # once a site is learnt, a stem that it never used is the unknown term
-        self._words: defaultdict[str, int] = defaultdict(count().__next__)
+        self._words: defaultdict[int, int] = defaultdict(count().__next__)
         self.spellings: list[str] = []
         self.term_of = np.zeros(0, np.int32)  # these three have an entry for each word
         self.shape_of = np.zeros(0, np.int8)
         self.is_function = np.zeros(0, bool)
 
-    def number(self, words: list[str]) -> Array:
-        numbers = np.fromiter(map(self._words.__getitem__, words), np.int32, len(words))
-        if new := list(islice(reversed(self._words), len(self._words) - len(self.spellings)))[::-1]:
+    def number(self, hashes: Array, spell: Callable[[Array], list[str]]) -> Array:
+        """For distinct words by their hashes. `spell` gives the letters of those at some places among them."""
+        numbers = np.fromiter(map(self._words.__getitem__, hashes.tolist()), np.int32, len(hashes))
+        if new := spell(np.flatnonzero(numbers >= len(self.spellings))):
             folded = list(map(fold, new))
             known = function_words(self.language)
             self.spellings += new
@@ -54,8 +55,7 @@ class Vocabulary:
         return integers(known.setdefault(term, len(known)) for term in terms)
 
     def terms_of(self, words: Sequence[str]) -> Array:
-        numbers = self.number(list(words))
-        return self.term_of[numbers]
+        return self.number_terms(stems(list(map(fold, words)), self.language))
 
     def word_for(self, term: int) -> str:
         """The shortest word on the site that has this stem. Only for a closed vocabulary."""
@@ -140,12 +140,16 @@ class Split:
         self._offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
         self._gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & (GAP_KINDS - 1)
         self._is_unspaced = classes[start] >= _UNSPACED
-        self._examples, self._which = _same_words(points * (classes >= _LETTER), start)
+        self._hashes, self._examples, self._which = _same_words(points * (classes >= _LETTER), start)
 
     def numbered(self, vocabulary: Vocabulary) -> Tokens:
         text, start, end, offsets = self._text, self._start, self._end, self._offsets
-        bounds = zip(start[self._examples].tolist(), end[self._examples].tolist(), strict=True)
-        word = vocabulary.number([text[a:b] for a, b in bounds])[self._which]
+
+        def spell(places: Array) -> list[str]:
+            words = self._examples[places]
+            return [text[a:b] for a, b in zip(start[words].tolist(), end[words].tolist(), strict=True)]
+
+        word = vocabulary.number(self._hashes, spell)[self._which]
         numbers = np.arange(len(self._texts), dtype=np.int16 if len(offsets) < 1 << 15 else np.int32)
         owner = np.repeat(numbers, np.diff(np.searchsorted(start, offsets)))
         traits = (vocabulary.term_of[word], vocabulary.shape_of[word], vocabulary.is_function[word], self._is_unspaced)
@@ -156,8 +160,8 @@ def tokenize(texts: Sequence[str], vocabulary: Vocabulary) -> Tokens:
     return Split(texts).numbered(vocabulary)
 
 
-def _same_words(letters: Array, start: Array) -> tuple[Array, Array]:
-    """One example of each distinct word, and for each word which of them it is. `letters` is 0 between words.
+def _same_words(letters: Array, start: Array) -> tuple[Array, Array, Array]:
+    """The hash and an example of each distinct word, and which of them each word is. `letters` is 0 between words.
 
     Words are told apart by a polynomial hash, since making a string of each takes twice as long.
     """
@@ -168,7 +172,7 @@ def _same_words(letters: Array, start: Array) -> tuple[Array, Array]:
     firsts = run_starts(hashes[order])
     which = np.empty(len(order), np.int32)
     which[order] = np.repeat(np.arange(len(firsts), dtype=np.int32), np.diff(firsts, append=len(order)))
-    return order[firsts], which
+    return hashes[order[firsts]], order[firsts], which
 
 
 @lru_cache(maxsize=6)
