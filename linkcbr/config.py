@@ -67,7 +67,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     top: Count = 5
-    min_probability: Share = 0.5
+    min_probability: Share = 0.4
     outside_links: bool = True
     cases: CaseSettings = CaseSettings()
     triage: TriageSettings = TriageSettings()

@@ -38,6 +38,7 @@ UNLINKED_WEIGHT = 0.2  # a page that never had a link says little about what its
 WORDS_PER_ROUND = 300_000
 # The share of the remaining links that each round keeps, and how many pages: young and tiny sites are learnt too.
 ROUNDS = [(1.0, None)] * 5 + [(0.5, None), (0.1, None), (1.0, 30), (0.3, 15), (1.0, 8), (0.0, 8), (0.0, 5), (0.0, 40)]
+MADE = 0.92  # of the links that an author would want, the share that they did make
 HIDDEN_UNITS = (80, 32)
 EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 12, 0.004, 1024, 0.05, 0.45
 
@@ -166,9 +167,10 @@ def train(parts: Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
         seen = [inputs[at] + noise[rng.integers(BATCH_SIZE) :][:BATCH_SIZE]]
         for layer in layers[:-1]:
             seen.append(np.maximum(seen[-1] @ layer[:-1] + layer[-1], 0))
-        error = (
-            (logistic(seen[-1] @ layers[-1][:-1] + layers[-1][-1]) - labels[at, None]) * weights[at, None] / BATCH_SIZE
-        )
+        chance, is_link = logistic(seen[-1] @ layers[-1][:-1] + layers[-1][-1]), labels[at, None]
+        # The slope of the log loss of MADE * chance: a likely link that is not there may simply be missing.
+        error = (1 - chance) * ((1 - is_link) * MADE * chance / (1 - MADE * chance + 1e-6) - is_link)
+        error *= weights[at, None] / BATCH_SIZE
         rate = STEP_SIZE * min(step / 200, 1 - step / steps)
         for layer, below, speed, square in reversed(list(zip(layers, seen, speeds, squares, strict=True))):
             slope = np.vstack([below.T @ error, error.sum(axis=0)])

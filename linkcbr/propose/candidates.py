@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkcbr.arrays import Array, Features, Sparse, distinct, largest_by, rank_within
+from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_by, rank_within
 from linkcbr.propose.mentions import Mentions
 from linkcbr.propose.names import Names
 from linkcbr.propose.pairs import Pairs
@@ -33,6 +33,7 @@ class Candidates:
     links: Array  # how many other pages link the phrase to the target
     passed_over: Array  # and how many that have links mention it, and do not link to the target at all
     site_links: int
+    page_links: Array  # for each page of the batch, how many links of any kind its content has
     neighbours: Sparse  # for each page of the batch, how alike its nearest pages are
 
     def without_features(self) -> "Candidates":
@@ -69,6 +70,7 @@ def find_candidates(
         },
         links=phrases.links,
         passed_over=precedents.passed_over(page, sense),
+        page_links=integers(0 if pairs.as_drafts else len(page.links) for page in mentions.corpus.pages),
         site_links=precedents.site_links,
         neighbours=Sparse(pairs.rows[near.rows], near.columns, near.values, (len(mentions.corpus.pages), width)),
     )

@@ -19,9 +19,8 @@ _USUAL_COMPANIONS = ("documentation", "docs", "guide", "tutorial")
 
 class Cues:
     def __init__(self, batches: Sequence[Batch], vocabulary: Vocabulary) -> None:
-        pointing = vocabulary.terms_of(POINTING_WORDS)
         self._term_count = len(vocabulary.terms)
-        self.is_pointing = np.isin(np.arange(self._term_count), pointing[pointing != 0])
+        self.is_pointing, self.is_to = vocabulary.marking(POINTING_WORDS), vocabulary.marking(["to"])
         size = self._term_count + GAP_KINDS
         seen, beside = np.zeros((4, size)), np.zeros((4, size))
         taken, left = np.zeros((2, self._term_count))
@@ -37,8 +36,7 @@ class Cues:
             taken += self._pages_with(tokens, last[(last - first > 1) & is_noun[last - 1]] - 1)
             left += self._pages_with(tokens, last[is_noun[last]])
         # Words that links here take in far more often than they stop short of.
-        is_usual = np.isin(np.arange(self._term_count), vocabulary.terms_of(_USUAL_COMPANIONS))
-        self.is_companion = (taken + 4 * is_usual - 3 > 1.5 * left) & (np.arange(self._term_count) != 0)
+        self.is_companion = taken + 4 * vocabulary.marking(_USUAL_COMPANIONS) - 3 > 1.5 * left
         usual = (beside[0].sum() + 1) / (seen[0].sum() + 1)
         # One link fewer than counted: the link that is being judged must not vouch for its own neighbours.
         odds = (np.maximum(beside - 1, 0) + SMOOTHING) / (np.maximum(seen * usual - 1, 0) + SMOOTHING)

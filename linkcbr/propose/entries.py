@@ -52,7 +52,7 @@ class Entries:
         self.tokens = tokens = tokenize(list(numbers), vocabulary)
 
         has_parts, is_title = np.isin(origin, _HAS_PARTS), origin == Origin.TITLE
-        is_vague = np.isin(tokens.term, vocabulary.terms_of(VAGUE_WORDS))
+        is_vague = vocabulary.marking(VAGUE_WORDS)[tokens.term]
         is_vague &= (np.bincount(text[is_title], minlength=len(numbers)) == 0)[tokens.owner]
         owner, first, last, is_part = _with_parts(tokens, np.bincount(text, has_parts, len(numbers)) > 0, is_vague)
         forms = Sparse.marking(owner, np.arange(len(owner)), (len(numbers), len(owner))).take(text)

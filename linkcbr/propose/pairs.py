@@ -98,6 +98,7 @@ class Pairs:
             "child": ours[OWN_PATH] == theirs[FOLDER],
             "parent": ours[FOLDER] == theirs[OWN_PATH],
             "target is index": targets.is_index[target],
+            "target is home": targets.is_home[target],
             "target size": np.log1p(targets.size[target]),
             "target prose": targets.prose_size[target] / (targets.size[target] + 1),
             "target link density": targets.link_density[inside] * is_page,

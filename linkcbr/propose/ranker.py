@@ -13,10 +13,12 @@ import numpy as np
 
 from linkcbr.arrays import Array, Features, largest_by, order_by, ranges, rank_within, run_starts
 from linkcbr.propose.candidates import Candidates
+from linkcbr.propose.deliberate import odds_of_oversight, with_odds
 from linkcbr.propose.examples import Labels
 from linkcbr.propose.network import Network, logistic
 from linkcbr.propose.obvious import obvious_chances
 
+SUREST = 0.99
 WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "ranker.npz"
 
 
@@ -36,7 +38,12 @@ class Ranker:
         chances = logistic(self.phrases.log_odds(inputs))
         pairs = logistic(self.pairs.log_odds(pair_inputs(candidates, inputs, chances)))
         chances = np.maximum(chances, obvious_chances(candidates))
-        return Scores(chances, np.maximum(pairs, largest_by(candidates.pair, chances, len(pairs))))
+        best = largest_by(candidates.pair, chances, len(pairs))
+        chances = with_odds(chances, odds_of_oversight(candidates))
+        # A pair's odds shrink as those of its best phrase have.
+        still = largest_by(candidates.pair, chances, len(pairs))
+        factor = (still * (1 - best) + 1e-9) / (best * (1 - still) + 1e-9)
+        return Scores(chances, with_odds(np.maximum(pairs, best), factor).clip(max=SUREST))
 
     def fitted(self, examples: Sequence[tuple[Candidates, Labels]]) -> "Ranker":
         """To a site's own links."""

@@ -55,8 +55,8 @@ def sift(mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents)
     promise *= (np.where(mentions.is_covered[best], 0.4, 1) * np.where(mentions.in_code[best], 2, 1))[which]
     phrases = Phrases(row, best[which], sense, links, worth / np.bincount(which, worth)[which].clip(min=1e-9), promise)
 
-    # Nothing is known of an outside page but the text of links to it, so only that very text may stand for it.
-    is_named = (target < precedents.page_count) | (links > 0)
+    # Nothing is known of an outside page but the text of links to it, and one link's text is often a one-off.
+    is_named = (target < precedents.page_count) | (links > 1)
     phrases = _only(phrases, is_named & pairs.is_open[row, target] & (promise > MIN_PROMISE))
     room = MIN_PHRASES + mentions.corpus.prose_sizes[pairs.rows] // WORDS_PER_PHRASE
     phrases = _only(phrases, rank_within(phrases.row, phrases.promise) < room[phrases.row])

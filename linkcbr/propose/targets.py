@@ -26,6 +26,7 @@ class Targets:
         paths = self.paths_of(pages)
         self.paths = np.concatenate([paths, np.full((len(outside), 4), -1)])
         self.is_index = np.append(np.isin(paths[:, OWN_PATH], paths[:, FOLDER]), outside)
+        self.is_home = np.append([page.address in ("", "index.html") for page in pages], outside) > 0
 
         # Links of any kind. Each counts for less the more its page has.
         related = Sparse.stacked([graph.prose, graph.listed, graph.adjacent], graph.shape[1])

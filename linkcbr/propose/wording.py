@@ -55,6 +55,7 @@ def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
         "content word after": is_plain[last] & is_content[last],
         "capital before": is_plain[first] & (shape[first - 1] != LOWER) & ~tokens.starts_sentence[first - 1],
         "capital after": is_plain[last] & (shape[last] != LOWER),
+        "after to": is_plain[first] & mentions.cues.is_to[tokens.term[first - 1]],
         "cue before": before,
         "second cue before": second_before,
         "cue after": after,

@@ -57,6 +57,13 @@ class Vocabulary:
     def terms_of(self, words: Sequence[str]) -> Array:
         return self.number_terms(stems(list(map(fold, words)), self.language))
 
+    def marking(self, words: Sequence[str]) -> Array:
+        """For each term, whether it is the stem of one of `words`. Only for a closed vocabulary."""
+        marks = np.zeros(len(self.terms), bool)
+        marks[self.terms_of(words)] = True
+        marks[UNKNOWN_TERM] = False
+        return marks
+
     def word_for(self, term: int) -> str:
         """The shortest word on the site that has this stem. Only for a closed vocabulary."""
         word = self._shortest_words[term]

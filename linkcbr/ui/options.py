@@ -34,7 +34,7 @@ site_options = _all_of(
 )
 filter_options = _all_of(
     click.option("--top", metavar="N", type=click.IntRange(min=1), help="At most N for each page.  [default: 5]"),
-    click.option("--min-probability", metavar="P", type=click.FloatRange(0, 1), help="From 0 to 1.  [default: 0.5]"),
+    click.option("--min-probability", metavar="P", type=click.FloatRange(0, 1), help="From 0 to 1.  [default: 0.4]"),
 )
 reviewer_option = click.option("--reviewer", metavar="NAME", help="Whose decisions.  [default: your name in git]")
 
