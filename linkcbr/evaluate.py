@@ -2,7 +2,6 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 from msgspec import Struct
@@ -11,12 +10,11 @@ from linkcbr.arrays import Array, integers
 from linkcbr.cbr.quality import Quality, cumulated, quality
 from linkcbr.config import Settings
 from linkcbr.infos.cascade import Accuracy
-from linkcbr.propose.editions import Edition
+from linkcbr.propose.baselines import baselines
 from linkcbr.propose.engine import Engine
 from linkcbr.propose.explain import MIN_COUNTED
 from linkcbr.propose.hiding import without_links
 from linkcbr.propose.knowledge import Knowledge
-from linkcbr.propose.labels import Origin
 from linkcbr.propose.order import Wanted
 from linkcbr.read.reader import Progress
 from linkcbr.site import Site
@@ -77,7 +75,7 @@ def replay(engine: Engine) -> Replay:
 
 def held_out(engine: Engine, settings: Settings, now: float, progress: Progress) -> HeldOut:
     """A fifth of the pages at a time lose all their links, and the site is learnt again from nothing."""
-    truth, ignored = _links_between_pages(engine)
+    truth, ignored = links_between_pages(engine)
     names = sorted(truth)
     random.Random(0).shuffle(names)
     rankings: dict[str, Ranking] = defaultdict(dict)
@@ -97,8 +95,8 @@ def held_out(engine: Engine, settings: Settings, now: float, progress: Progress)
             rankings[DEFAULTS][name] = [t for t, p in chances.items() if p >= settings.min_probability][: settings.top]
             rankings["linkcbr"][name] = list(chances)[:DEPTH]
             qualities.append(quality(truth[name], {t: p for t, p in chances.items() if p >= MIN_COUNTED}))
-            for method, ranked in _baselines(blind, blind.editions.of(site.pages[name]), name):
-                rankings[method][name] = [target for target in ranked if target not in ignored[name]][:DEPTH]
+            for method, scores in baselines(blind.proposer_of(name).knowledge, name):
+                rankings[method][name] = [target for target in scores if target not in ignored[name]][:DEPTH]
     links = sum(each.links for each in qualities)
     methods = [_scored(method, ranking, truth, links) for method, ranking in rankings.items()]
     return HeldOut(len(qualities), links, methods, cumulated(qualities))
@@ -109,7 +107,7 @@ def rehearsal(engine: Engine, settings: Settings) -> tuple[int, int, int]:
 
     The ranker's last layer has seen those links, so the figures are a little kind.
     """
-    truth, ignored = _links_between_pages(engine)
+    truth, ignored = links_between_pages(engine)
     sample = set(sorted(truth)[:: len(truth) // REHEARSED_PAGES + 1])
     found = defaultdict(list)
     for edition in engine.editions.pages:
@@ -120,7 +118,7 @@ def rehearsal(engine: Engine, settings: Settings) -> tuple[int, int, int]:
     return sum(len(truth[name]) for name in sample), len(shown), sum(shown)
 
 
-def _links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+def links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
     """Each page's targets in prose, which are to be found again, and those in lists, which count neither way."""
     truth, ignored = {}, {}
     for edition in engine.editions.pages:
@@ -132,26 +130,6 @@ def _links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str,
                 truth[name] = found
                 ignored[name] = {graph.names[target] for target in graph.listed.row(number)[0].tolist()} - found
     return truth, ignored
-
-
-def _baselines(engine: Engine, edition: Edition, name: str) -> Iterator[tuple[str, list[str]]]:
-    knowledge = engine.proposer(edition).knowledge
-    graph, names = knowledge.graph, knowledge.names
-    page = np.array([graph.number_of(name)])
-    senses = names.senses.take(knowledge.precedents.mentioned.take(page).columns).columns
-    senses = senses[names.origins[senses] & 1 << Origin.TITLE != 0]
-    by_title = np.zeros(graph.shape[1])
-    np.maximum.at(by_title, names.target[senses], 1 / knowledge.precedents.mentioned.column_counts[names.name[senses]])
-    scores = {
-        "case base alone": knowledge.cases.classify(page)[0],
-        "similar pages (TF-IDF)": knowledge.topics.vectors.take(page).times(knowledge.topics.by_term)[0],
-        "mentions of titles": by_title,
-        "most linked pages": graph.prose.column_counts,
-    }
-    for method, score in scores.items():
-        score = score[: graph.page_count] * knowledge.targets.is_allowed[: graph.page_count]
-        score[page] = 0
-        yield method, [graph.names[t] for t in np.argsort(-score, kind="stable")[: 10 * DEPTH].tolist() if score[t] > 0]
 
 
 def _scored(name: str, ranking: Ranking, truth: dict[str, set[str]], links: int) -> Method:

@@ -178,3 +178,25 @@ def test_any_soup_of_tags_gives_sound_pages_and_proposals(seed):
                 assistant.site.pages[found.page].text.split()
             )
     assert assistant.evaluate().held_out.links >= 0
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "top", "page"),
+    [
+        (
+            ["index.html", "blog/2024/05/17/a/index.html"],
+            "blog/2024/05/17/a/index.html",
+            ".",
+            "blog/2024/05/17/a/index.html",
+        ),
+        (["index.html", "dist/index.html", "dist/a/b.html"], "dist/a/b.html", "dist", "a/b.html"),
+        (["README.md", "docs/a/b.md"], "docs/a/b.md", "docs", "a/b.md"),
+        (["README.md", "a/b.md"], "a/b.md", ".", "a/b.md"),
+        (["README.md", "public/index.html", "public/a.html"], ".", ".", None),
+    ],
+)
+def test_the_site_around_a_path(tmp_path, files, path, top, page):
+    write_files(tmp_path, dict.fromkeys([".git/HEAD", *files], "Some words."))
+    assistant = Assistant(tmp_path / path)
+    assert (assistant.location.origin, assistant.page) == (tmp_path / top, page)
+    assert (page or files[-1]) in assistant.site.pages

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from linkcbr import urls
@@ -13,7 +14,12 @@ from linkcbr.read.reader import Progress, Reader
 from linkcbr.site import MARKDOWN_SUFFIXES
 from linkcbr.store.cache import Cache
 
-_INDEXES = {True: ("index.md", "_index.md", "README.md"), False: urls.INDEX_PAGES}
+MAX_FOLDERS_BETWEEN = 4  # without pages of their own, as in blog/2024/05/17/
+
+_SOURCE_FOLDERS = ("docs", "doc", "content")
+_PUBLISHED_FOLDERS = ("_site", "site", "public", "dist", "build", "html", "htdocs", "www")
+_PROJECT_FILES = (".git", SETTINGS_FILE, "pyproject.toml", "package.json")
+_ABOUT_THE_PROJECT = ("readme", "license", "licence", "contributing", "changelog", "code_of_conduct", "security")
 
 
 @dataclass(frozen=True)
@@ -70,31 +76,40 @@ def _page(path: Path, given: Path | str) -> Location:
 
 
 def _is_mostly_markdown(folder: Path) -> bool:
-    """A site of HTML may have a README, and a folder of Markdown some templates or examples."""
+    """A site of HTML may have a README, and a folder of Markdown some templates or what was built from it."""
     if any((folder / name).is_file() for name in urls.INDEX_PAGES) and not (folder / "_config.yml").exists():
         return False
-    names = [name.lower() for name, _ in walk(folder, []) if not name.startswith(("_site/", "public/"))]
-    return sum(name.endswith(MARKDOWN_SUFFIXES) for name in names) > sum(name.endswith(HTML_SUFFIXES) for name in names)
+    names = [name.lower() for name, _ in walk(folder, [])]
+    markdown = [name for name in names if name.endswith(MARKDOWN_SUFFIXES)]
+    html = [name for name in names if name.endswith(HTML_SUFFIXES)]
+    if any(not name.startswith(_ABOUT_THE_PROJECT) for name in markdown):
+        html = [name for name in html if name.partition("/")[0] not in _PUBLISHED_FOLDERS]
+    return len(markdown) > len(html)
 
 
 def _top_folder(page: Path, is_markdown: bool) -> Path:
-    """The highest folder with an index page that is reached through folders with pages, or across a few without."""
-    suffixes = MARKDOWN_SUFFIXES if is_markdown else HTML_SUFFIXES
-    top, bare = page.parent, 0
-    for folder in page.parents:
-        if folder != page.parent and (folder in (Path.home(), folder.parent) or bare > 3):
-            break
+    """The top of the site that a page is in: a folder that is named like one, or else the highest that has pages."""
+    top = page.parent
+    for folder in _folders_above(page):
         names = {entry.name for entry in folder.iterdir()} if os.access(folder, os.R_OK) else set()
-        is_project = not names.isdisjoint((".git", SETTINGS_FILE, "pyproject.toml", "package.json"))
-        has_index = not names.isdisjoint(_INDEXES[is_markdown][: 2 if is_project else None])
-        if has_index or (is_markdown and folder.name in ("docs", "doc", "content")):
-            top, bare = folder, 0
-        elif is_markdown and not is_project and not bare and any(name.lower().endswith(suffixes) for name in names):
-            top = folder
+        if is_markdown:
+            is_top = folder.name in _SOURCE_FOLDERS
+            has_pages = any(name.lower().endswith(MARKDOWN_SUFFIXES) for name in names)
         else:
-            bare += 1
-        if is_project or (
-            top == folder and (folder.name in ("docs", "content") or "sitemap.xml" in names) and is_markdown
-        ):
+            has_pages = not names.isdisjoint(urls.INDEX_PAGES)
+            is_top = has_pages and (folder.name in _PUBLISHED_FOLDERS or "sitemap.xml" in names)
+        if is_top:
+            return folder
+        if has_pages and len(top.parts) - len(folder.parts) <= MAX_FOLDERS_BETWEEN + 1:
+            top = folder
+        if not names.isdisjoint(_PROJECT_FILES):
             break
     return top
+
+
+def _folders_above(page: Path) -> list[Path]:
+    """Short of those that hold all manner of things."""
+    import tempfile
+
+    shared = (Path.home(), Path(tempfile.gettempdir()), Path(page.anchor))
+    return list(takewhile(lambda folder: folder not in shared, page.parents))

@@ -3,11 +3,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from linkcbr.ui.options import filter_options, format_option, opened, reviewer_option, site_options
-from linkcbr.ui.terminal import counted, dim, percent
+from linkcbr.ui.terminal import counted, dim
 
 if TYPE_CHECKING:
     from linkcbr.assistant import Assistant
+    from linkcbr.model import Proposal
 
+LESS_LIKELY = 0.1
 COLUMNS = ("id", "page", "target", "fragment", "phrase", "probability", "verdict", "reasons", "path", "line", "column")
 
 
@@ -22,44 +24,38 @@ def command(form: str, changed_since: str | None, **options: Any) -> None:
 
     For one page, also list the pages that could link to it.
     """
-    from linkcbr.ui.formats import annotation, as_csv, as_json, place_cells
+    from linkcbr.ui.formats import annotation, as_csv, as_json
     from linkcbr.ui.listing import listing, one_line
 
     with opened(**options) as assistant:
-        proposals = (
-            assistant.suggest() if changed_since is None else assistant.propose(_changed(assistant, changed_since))
-        )
+        changed = None if changed_since is None else _changed(assistant, changed_since)
+        proposals = assistant.suggest() if changed is None else assistant.propose(changed)
     if form == "json":
         click.echo(as_json({"proposals": proposals}))
     elif form == "csv":
-        rows = (
-            (
-                p.id,
-                p.page,
-                p.target,
-                p.fragment,
-                p.phrase,
-                p.probability,
-                p.verdict,
-                "; ".join(p.reasons),
-                *place_cells(p.source),
-            )
-            for p in proposals
-        )
-        click.echo(as_csv(COLUMNS, rows))
+        click.echo(as_csv(COLUMNS, map(_row, proposals)))
     elif form == "github":
         for proposal in proposals:
             message = one_line(proposal) if proposal.source else f"{proposal.page}: {one_line(proposal)}"
             click.echo(annotation("notice", "Missing link", message, proposal.source))
-    elif proposals:
-        click.echo("\n".join(listing(proposals, assistant.page)))
-        click.echo(
-            dim(f"{counted(len(proposals), 'proposal')}. Give an id to `apply`, `reject` or `explain` with --id.")
-        )
     else:
-        least = assistant.settings.min_probability
-        hint = f" No link is {percent(least)} likely; --min-probability lowers the bar." if least else ""
-        click.echo(f"Nothing to add.{hint}")
+        click.echo("\n".join([*listing(proposals, assistant.page), _summary(assistant, len(proposals))]))
+
+
+def _summary(assistant: "Assistant", count: int) -> str:
+    least = assistant.settings.min_probability
+    more = f" --min-probability {LESS_LIKELY} shows less likely ones." if least > LESS_LIKELY else ""
+    if not count:
+        return f"Nothing to add.{more}"
+    advice = "Run `apply`, `reject` or `explain` on the same path with --id ID."
+    return dim(f"{counted(count, 'proposal')}. {advice}{more if assistant.page else ''}")
+
+
+def _row(p: "Proposal") -> tuple[object, ...]:
+    from linkcbr.ui.formats import place_cells
+
+    link = (p.id, p.page, p.target, p.fragment, p.phrase)
+    return *link, p.probability, p.verdict, "; ".join(p.reasons), *place_cells(p.source)
 
 
 def _changed(assistant: "Assistant", ref: str) -> list[str]:
