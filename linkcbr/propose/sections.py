@@ -9,14 +9,14 @@ from linkcbr.propose.knowledge import Knowledge
 from linkcbr.propose.labels import Origin, title_block
 
 _VOTES = {
-    Origin.TITLE: 1.5,
+    Origin.TITLE: 6.0,
     Origin.LINK: 1.0,
-    Origin.ID: 0.9,
-    Origin.HEADING: 0.8,
     Origin.FILE: 0.8,
     Origin.TERM: 0.7,
     Origin.OWN_LINK: 0.5,
     Origin.LISTED: 0.5,
+    Origin.ID: 0.45,
+    Origin.HEADING: 0.4,
     Origin.TITLE_PART: 0.3,
     Origin.LINK_PART: 0.15,
     Origin.SYNOPSIS: 0.1,
