@@ -112,6 +112,7 @@ def main() -> None:
     parser.add_argument("projects", type=Path, nargs="+")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # or in a background job the servers would ignore it
     for original in arguments.projects:
         with tempfile.TemporaryDirectory() as scratch:
             project, cache = shutil.copytree(original, Path(scratch, "project")), Path(scratch, "cache")
