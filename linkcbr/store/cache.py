@@ -76,4 +76,5 @@ def _program_version() -> str:
     """Changes with any of linkcbr's own files, so that an install from git never meets an older commit's cache."""
     package = Path(__file__).parents[1]
     files = sorted([*package.glob("*.py"), *package.glob("*/*.*"), *package.glob("read/*/*.py")])
-    return digest(*(f"{path.name} {path.stat().st_mtime_ns}" for path in files))
+    # Python writes bytecode whenever it first imports a module, which may be between two runs.
+    return digest(*(f"{path.name} {path.stat().st_mtime_ns}" for path in files if path.parent.name != "__pycache__"))
