@@ -281,3 +281,9 @@ assert not {"linkcbr.infos", "linkcbr.text.wordnet", "numpy", "filelock"} & set(
 """
     subprocess.run([sys.executable, "-c", script, docs], check=True)
     assert not (docs.parent / ".linkcbr").exists()
+
+
+def test_forgetting_a_phrase_leaves_the_overrides(docs):
+    feedback = feedback_in(docs)
+    feedback.override(SITE, "text", "tree", 5, 0)
+    assert feedback.forget_phrase("?").entries == ()

@@ -127,7 +127,8 @@ class Feedback:
         return self._forget(lambda entry: entry.id in wanted and only in (None, entry.do))
 
     def forget_phrase(self, text: str) -> Recorded:
-        return self._forget(lambda entry: not entry.target and plain_phrase(entry.phrase or "?") == plain_phrase(text))
+        phrase = plain_phrase(text)
+        return self._forget(lambda entry: not entry.target and phrase == (entry.phrase and plain_phrase(entry.phrase)))
 
     def forget_target(self, site: Site, target: str) -> Recorded:
         finder = self._standing(site).finder
