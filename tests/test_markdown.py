@@ -250,3 +250,14 @@ def test_a_plain_folder_knows_the_links_of_hugo_and_of_a_repository(tmp_path):
 def test_a_page_of_unclosed_signs_is_still_read(tmp_path, sign):
     files = {"mkdocs.yml": CONFIGURATION, "docs/index.md": "The first sentence is plain.\n\n" + sign * 1500}
     assert Kind.PROSE in [block.kind for block in site_of(tmp_path, files).pages["index.md"].blocks]
+
+
+def test_a_link_to_a_page_that_the_build_leaves_out_is_broken(tmp_path):
+    files = {
+        "mkdocs.yml": "exclude_docs: |\n  old/\n  README.md\nplugins: {redirects: {redirect_maps: {old/b.md: index.md}}}",
+        "docs/index.md": "# Home\n\nSee [a](old/a.md#top)\nand [b](old/b.md), or [c](README.md#home).\n",
+        **dict.fromkeys(["docs/old/a.md", "docs/old/b.md", "docs/README.md"], "# Old\n"),
+    }
+    [broken] = run_json("check", write_files(tmp_path, files))["broken"]
+    assert (broken["href"], broken["source"]["line"]) == ("old/a.md#top", 3)
+    assert broken["why"] == "the build leaves this page out"

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from linkcbr import urls
 from linkcbr.model import Page, Position
-from linkcbr.site import Destination, Reach, Site, is_error_page
+from linkcbr.site import MARKDOWN_SUFFIXES, Destination, Reach, Site, is_error_page
 
 Locate = Callable[[Page, Sequence[str]], Sequence[Position | None]]
 
@@ -47,7 +47,7 @@ def check(site: Site, locate: Locate, pages: Iterable[Page] | None = None) -> Ch
                 if found.fragment and not _has_fragment(site.pages[found.target], ids(found.target), found, href):
                     faults[href] = "no such fragment"
             elif found.reach is Reach.MISSING:
-                faults[href] = "redirects to a missing page" if found.via else "no such page"
+                faults[href] = _why_missing(site, found)
             elif found.reach is Reach.UNCHECKED:
                 unchecked.add(found.target)
         places = locate(page, list(faults)) if faults else []
@@ -61,6 +61,13 @@ def check(site: Site, locate: Locate, pages: Iterable[Page] | None = None) -> Ch
 def needs_links(site: Site, page: Page) -> bool:
     """Whether readers should be able to reach the page by a link."""
     return not (page is site.home or is_error_page(page) or site.is_redirect(page.name) or page.meta.state == "draft")
+
+
+def _why_missing(site: Site, found: Destination) -> str:
+    if not found.via:
+        return "no such page"
+    is_source = found.via in site.files and found.via.lower().endswith(MARKDOWN_SUFFIXES)
+    return "the build leaves this page out" if is_source else "redirects to a missing page"
 
 
 def _has_fragment(page: Page, ids: frozenset[str], found: Destination, href: str) -> bool:

@@ -57,6 +57,10 @@ class MkDocsProject:
         dialect = self._configuration.dialect
         self._names = self._survey.look(self.root, needs_facts=bool(dialect.snippet_folders))
         pages = [name for name in self._names if self.is_page(name)]
+        if not self._makes_pages:
+            # MkDocs turns a link to an excluded file into one to its address, at which it builds nothing.
+            excluded = filter(self._is_excluded, self._names)
+            self.redirects = {name: "./" + urls.escape(self._address(name)) for name in excluded} | self.redirects
         self._home = min(pages, key=lambda name: (self._address(name) not in ("", "index.html"), name), default="")
         self._navigation = self._linked_by_theme(pages)
         snippets: dict[str, str | None] = {}
