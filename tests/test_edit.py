@@ -183,3 +183,18 @@ def test_an_edit_of_markdown_is_right_for_python_markdown_or_refused(block, befo
 @given(words(TAGS), words(TAGS[4:]), words(TAGS))
 def test_an_edit_of_html_is_right_or_refused(before, middle, after):
     keeps_the_text_and_adds_one_link(HtmlEditor(f"{before}gas {middle}kiln{after}"), str)
+
+
+@pytest.mark.parametrize(
+    ("page", "is_written"),
+    [
+        ("Term\n:   <code>\n Load the kiln slowly.", False),
+        ("- <code>\nLoad the kiln slowly.", False),
+        ('!!! note "<code>\nLoad the kiln slowly.', False),
+        ("`<code>` and <code>x</code>\nLoad the kiln slowly.", True),
+        ("```html\n<code>\n```\nLoad the kiln slowly.", True),
+    ],
+)
+def test_a_phrase_after_a_stray_code_tag_is_refused(tmp_path, page, is_written):
+    files = MKDOCS | {"mkdocs.yml": "markdown_extensions: [def_list]", "docs/x.md": page}
+    assert isinstance(edited(tmp_path, files, "x.md"), bytes) == is_written

@@ -7,6 +7,7 @@ from linkcbr.assistant import Assistant
 from linkcbr.edit.locate import locate_hrefs, locate_quotes
 from linkcbr.edit.sources import SourceMap
 from linkcbr.model import Quote
+from linkcbr.read.html import read_html
 
 KILN = Quote("Load the ", "kiln", " slowly.")
 
@@ -108,3 +109,15 @@ def test_a_built_page_leads_to_its_markdown_and_a_listing_to_none(tmp_path):
     site = Assistant(write_files(tmp_path, files) / "public").site
     sources = SourceMap(tmp_path / "content", site)
     assert [sources.source_of(page) for page in site.pages.values()] == [None, tmp_path / "content/2024-loading.md"]
+
+
+def test_the_repeats_of_a_quote_are_found_with_one_reading_of_the_page(tmp_path, monkeypatch):
+    readings = []
+    monkeypatch.setattr("linkcbr.read.html.read_html", lambda *a, **k: readings.append(a) or read_html(*a, **k))
+    write_files(tmp_path, {"a.html": "<p>Load the kiln slowly.</p>\n" * 50})
+    found = locate_quotes(tmp_path / "a.html", [Quote("Load the ", "kiln", " slowly.", n) for n in range(50)])
+    assert ([place.line for place in found], len(readings)) == (list(range(1, 51)), 1)
+
+
+def test_a_phrase_is_found_after_a_long_run_of_white_space(tmp_path):
+    assert located(tmp_path / "a.html", f"<p>Load the{' ' * 200_000}‸kiln slowly.", KILN)

@@ -3,7 +3,6 @@
 The file has a sorted line of JSON for each, and no line numbers: edits elsewhere leave it true, and git can merge it.
 """
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import msgspec
 from linkcbr.audit.kinds import Finding
 from linkcbr.errors import LinkcbrError
 from linkcbr.store.atomic import replace_file
+from linkcbr.store.lines import numbered_lines
 from linkcbr.urls import composed
 
 FORMAT = 1
@@ -26,15 +26,12 @@ def key_of(finding: Finding) -> Known:
 
 
 def read_baseline(path: Path) -> set[Known]:
-    from w3lib.encoding import html_to_unicode
-
     try:
-        text = html_to_unicode("text/plain; charset=utf-8", path.read_bytes())[1]
+        numbered = list(numbered_lines(path.read_bytes()))
     except OSError as error:
         raise LinkcbrError(f"cannot be read ({error.strerror}); --update-baseline makes a baseline.", path) from None
-    numbered = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1)
-    lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
-    if text.strip():
+    lines = [(number, line) for number, line in numbered if not line.startswith("#")]
+    if numbered:
         _check_header(path, lines[0][1] if lines else "")
     known = set()
     for number, line in lines[1:]:

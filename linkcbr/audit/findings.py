@@ -85,10 +85,8 @@ def _ill_linked_pages(links: LinkMap, kinds: Collection[Fault]) -> Iterator[Find
 def _leads_deeper(links: LinkMap, name: str) -> bool:
     """A chapter's table of contents is read as navigation, yet it is a way on. A single such link is "next"."""
     below = links.depths[name] + 1 if name in links.depths else -1
-    return (
-        len({found.target for found in links.destinations[name].values() if links.depths.get(found.target) == below})
-        > 1
-    )
+    deeper = {found.target for found in links.destinations[name].values() if links.depths.get(found.target) == below}
+    return len(deeper) > 1
 
 
 def _located(site: Site, findings: list[Finding], positions: Positions) -> list[Finding]:

@@ -72,6 +72,7 @@ class Mender:
     def __init__(self, links: LinkMap) -> None:
         self._links = links
         self._ids = cache(lambda name: Spellings((key, key) for key in dict.fromkeys(links.site.pages[name].ids)))
+        self._first_links = cache(lambda name: {link.href: link for link in reversed(links.site.pages[name].links)})
         self._by_name, self._section = cache(self._find_by_name), cache(self._find_section)
 
     def mend(self, page: Page, href: str, found: Destination) -> str | None:
@@ -107,7 +108,8 @@ class Mender:
         return ranked[0][1] if len(ranked) == 1 or (ranked and ranked[0][0] > ranked[1][0]) else None
 
     def _by_title(self, page: Page, href: str) -> str | None:
-        words = next((page.words(link) for link in page.links if link.href == href), "")
+        link = self._first_links(page.name).get(href)
+        words = page.words(link) if link else ""
         names = [name for name in self._titles.exact(words) if name != page.name]
         return names[0] if len(names) == 1 else None
 

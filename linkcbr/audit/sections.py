@@ -30,9 +30,8 @@ def sections_of(names: Collection[str]) -> dict[str, str]:
 
 def _folder(name: str, prefix: str) -> str:
     """The folder next below `prefix`; for a name outside it, the top folder."""
-    return name[: name.find("/", len(prefix) if name.startswith(prefix) else 0) + 1] or (
-        prefix if name.startswith(prefix) else ""
-    )
+    above = prefix if name.startswith(prefix) else ""
+    return name[: name.find("/", len(above)) + 1] or above
 
 
 def _first_word(name: str, prefix: str) -> str:

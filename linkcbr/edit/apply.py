@@ -11,9 +11,9 @@ from linkcbr.edit.generated import ignored_by_git, sign_of_a_build
 from linkcbr.edit.hrefs import Speller, Spelling
 from linkcbr.edit.html_editor import HtmlEditor
 from linkcbr.edit.markdown_editor import MarkdownEditor
-from linkcbr.edit.markdown_source import dialect_of
 from linkcbr.edit.plan import Change, Plan, Refusal
 from linkcbr.model import Page, Proposal
+from linkcbr.read.markdown.project import dialect_of
 from linkcbr.site import Site
 
 SAMPLED_PAGES = 40  # for the habits of a site

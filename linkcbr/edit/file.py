@@ -1,6 +1,5 @@
 """A source file as text, with the way back to its bytes."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +11,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.model import Position
 from linkcbr.read.markdown.decoding import encoding_of, with_line_feeds
 from linkcbr.read.markdown.names import is_markdown_name
-
-_LINE_END = re.compile(r"\r\n?|\n")
+from linkcbr.store.lines import LINE_END
 
 
 class EditError(LinkcbrError):
@@ -74,8 +72,8 @@ class SourceFile:
 
     def with_insertions(self, insertions: list[Insertion]) -> bytes:
         """The file's own bytes, with those of `insertions` between them."""
-        starts = [int(self._written.startswith("\ufeff")), *(end.end() for end in _LINE_END.finditer(self._written))]
-        first_end = _LINE_END.search(self._written)
+        starts = [int(self._written.startswith("\ufeff")), *(end.end() for end in LINE_END.finditer(self._written))]
+        first_end = LINE_END.search(self._written)
         moved = []
         for offset, text in insertions:
             at = self.position(offset)

@@ -7,7 +7,7 @@ from html import escape
 from linkcbr import urls
 from linkcbr.edit.file import EditError, Extent, Insertion, inserted
 from linkcbr.edit.html_source import MARKUP, HtmlSource, written_hrefs
-from linkcbr.edit.verify import NEW, TAKES_NO_LINK, check_new_link
+from linkcbr.edit.verify import CROSSES_MARKUP, NEW, TAKES_NO_LINK, check_new_link
 from linkcbr.model import Quote
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
@@ -67,12 +67,12 @@ class HtmlEditor:
     def _before_tag(self, offset: int, name: str) -> int:
         start = self.text.rfind("<", 0, offset)
         if start < 0 or not re.fullmatch(rf"<{name}(?:\s[^<>]*)?>", self.text[start:offset], re.IGNORECASE):
-            raise EditError("the phrase crosses the edge of other markup; add this link by hand.")
+            raise EditError(CROSSES_MARKUP)
         return start
 
     def _after_tag(self, offset: int, name: str) -> int:
         if not (tag := re.compile(rf"</{name}\s*>", re.IGNORECASE).match(self.text, offset)):
-            raise EditError("the phrase crosses the edge of other markup; add this link by hand.")
+            raise EditError(CROSSES_MARKUP)
         return tag.end()
 
 

@@ -6,7 +6,9 @@ and parses only a page on which a quote stands twice.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from html import unescape
+from itertools import accumulate
 
 from linkcbr.edit.file import Extent, Insertion, inserted
 from linkcbr.edit.visible import SEAM, VisibleText, skip_visible, squeezed
@@ -49,19 +51,28 @@ class HtmlSource:
         self.text, self._selector = text, selector
         self._parts = MARKUP.split(text.replace(SEAM, "\ufffd"))  # text and markup in turn
         self._visible = VisibleText(unescape(SEAM.join(self._parts[::2])))
+        self._found: dict[tuple[str, str, str], list[Extent]] = {}
 
     def find(self, quote: Quote) -> Extent | None:
+        words = quote.before, quote.phrase, quote.after
+        if words not in self._found:  # or each repeat would parse the page again
+            self._found[words] = self._find_all(quote)
+        return self._found[words][quote.repeat] if quote.repeat < len(self._found[words]) else None
+
+    def _find_all(self, quote: Quote) -> list[Extent]:
         matches = self._visible.find(quote)
         if len(matches) > MAX_REPEATS:
-            return None
+            return []
         found = [Extent(self._character(match[0]).start, self._character(match[-1]).end) for match in matches]
-        if len(found) > 1:
-            found = self._in_content(found, quote)
-        return found[quote.repeat] if quote.repeat < len(found) else None
+        return self._in_content(found, quote) if len(found) > 1 else found
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate(map(len, self._parts), initial=0))
 
     def _character(self, index: int) -> Extent:
         piece, before = self._visible.piece_at(index)
-        offset = sum(map(len, self._parts[: 2 * piece]))
+        offset = self._starts[2 * piece]
         for written in _ENTITY.split(self._parts[2 * piece]):
             shown = unescape(written)
             if before < (length := len(squeezed(shown))):

@@ -7,6 +7,7 @@ from pathlib import Path
 from linkcbr.edit.file import SourceFile, is_markdown, shown_path
 from linkcbr.edit.html_source import HtmlSource, written_hrefs
 from linkcbr.model import Position, Quote
+from linkcbr.read.markdown.project import configuration_for, dialect_of
 from linkcbr.urls import unescape
 
 __all__ = ["locate_hrefs", "locate_quotes", "shown_path"]
@@ -19,7 +20,7 @@ def locate_quotes(path: Path, quotes: Sequence[Quote], selector: str | None = No
     except OSError:
         return [None] * len(quotes)
     if is_markdown(path):
-        from linkcbr.edit.markdown_source import MarkdownSource, dialect_of
+        from linkcbr.edit.markdown_source import MarkdownSource
 
         find = MarkdownSource(file.text, dialect_of(path)).find
     else:
@@ -40,9 +41,7 @@ def locate_hrefs(path: Path, hrefs: Sequence[str]) -> list[Position | None]:
 
 
 def _locate_in_markdown(file: SourceFile, hrefs: Sequence[str]) -> list[Position | None]:
-    from linkcbr.edit.markdown_source import dialect_of
     from linkcbr.read.markdown.masking import mask
-    from linkcbr.read.markdown.project import configuration_for
     from linkcbr.read.markdown.snippets import snippet_path
 
     dialect = dialect_of(file.path)
@@ -57,7 +56,7 @@ def _locate_in_markdown(file: SourceFile, hrefs: Sequence[str]) -> list[Position
         settings = SourceFile(configuration.path)
         for href in hrefs:
             entry = unescape(href).lstrip("./")
-            written = re.search(rf"^[^#\n]*?(?<![\w/.-])({re.escape(entry)})", settings.text, re.MULTILINE)
-            if entry in configuration.nav and written:
+            pattern = rf"^[^#\n]*?(?<![\w/.-])({re.escape(entry)})"
+            if entry in configuration.nav and (written := re.search(pattern, settings.text, re.MULTILINE)):
                 found.setdefault(href, settings.position(written.start(1)))
     return [found.get(href) for href in hrefs]

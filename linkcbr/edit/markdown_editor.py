@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from urllib.parse import quote as percent_encoded
 
 from linkcbr.edit.file import EditError, Extent, Insertion, inserted
-from linkcbr.edit.markdown_source import MarkdownSource
-from linkcbr.edit.verify import check_new_link, marked_new
+from linkcbr.edit.markdown_source import MarkdownSource, still_open
+from linkcbr.edit.verify import CROSSES_MARKUP, check_new_link, marked_new
 from linkcbr.model import Quote
 from linkcbr.read.markdown.dialect import Dialect
 from linkcbr.read.markdown.masked import Definition, label_key
@@ -17,6 +18,8 @@ from linkcbr.read.markdown.render import render
 
 _OPENING = re.compile(r"(?:[*_~]{1,3}|<\w[^<>]*>)\Z")
 _CLOSING = re.compile(r"[*_~]{1,3}|</\w+>")
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_LITERAL = re.compile(r"\\[\\`]|(`++).*?\1", re.DOTALL)  # code, and an escape that could be taken for its start
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 _PLAIN_LABEL = re.compile(r"[^\W_](?:[^\W_]|[ .'/-])*")
 
@@ -40,13 +43,7 @@ class MarkdownEditor:
         found = self._source.find(quote)
         if found is None:
             raise EditError("the phrase has no place in this file where a link may stand; add this link by hand.")
-        # Python-Markdown reads `[a] [b]` as one link.
-        if re.search(r"\]\s*\Z", self.text[max(found.start - 40, 0) : found.start]):
-            raise EditError("the phrase follows a bracket, which could swallow the link; add it by hand.")
-        lines = self.text[self.text.rfind("\n", 0, found.start) + 1 : found.end].expandtabs(4).split("\n")
-        depths = [len(line) - len(line.lstrip(" >")) for line in lines]
-        if self._dialect.is_python_markdown and min(depths) // 4 < depths[0] // 4:
-            raise EditError("the phrase runs on into a line that is indented less; indent that line.")
+        self._check_surroundings(found)
         href = re.sub(r"""[\s<>()"'`\\|{}*]""", lambda sign: percent_encoded(sign[0]), href)
         current = mask(inserted(self.text, self.insertions), self._dialect)
         before, problem = render(current, self._dialect), None
@@ -57,7 +54,21 @@ class MarkdownEditor:
                     return insertions
                 except EditError as error:
                     problem = problem or error
-        raise problem or EditError("the phrase crosses the edge of other markup; add this link by hand.")
+        raise problem or EditError(CROSSES_MARKUP)
+
+    def _check_surroundings(self, found: Extent) -> None:
+        """What comparing the rendered pages cannot show, since generators differ from CommonMark here."""
+        # Python-Markdown reads `[a] [b]` as one link.
+        if re.search(r"\]\s*\Z", self.text[max(found.start - 40, 0) : found.start]):
+            raise EditError("the phrase follows a bracket, which could swallow the link; add it by hand.")
+        lines = self.text[self.text.rfind("\n", 0, found.start) + 1 : found.end].expandtabs(4).split("\n")
+        depths = [len(line) - len(line.lstrip(" >")) for line in lines]
+        if self._dialect.is_python_markdown and min(depths) // 4 < depths[0] // 4:
+            raise EditError("the phrase runs on into a line that is indented less; indent that line.")
+        # CommonMark may end a block, and so the element, at a line break over which a generator reads on.
+        paragraph = _BLANK_LINE.split(self.text[: found.start])[-1]
+        if unclosed := still_open(Counter(), _LITERAL.sub("", paragraph)):
+            raise EditError(f"the phrase follows a <{min(unclosed)}> that is not closed; close it, or link by hand.")
 
     def _extents(self, found: Extent) -> Iterator[Extent]:
         """The phrase, then with the emphasis marks or tags that it may need to take in."""

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from html import unescape
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkcbr.edit.file import Extent
@@ -15,7 +14,6 @@ from linkcbr.model import Quote
 from linkcbr.read.markdown.dialect import Dialect
 from linkcbr.read.markdown.masked import GAP
 from linkcbr.read.markdown.masking import mask
-from linkcbr.read.markdown.project import configuration_for
 from linkcbr.read.markdown.render import events
 
 MIN_LOOSE_LETTERS = 16  # of a quote that the source has only in part
@@ -38,9 +36,11 @@ class _Piece(NamedTuple):
 _NOTE_EDGE = _Piece(_EDGE)
 
 
-def dialect_of(path: Path) -> Dialect:
-    configuration = configuration_for(path)
-    return configuration.dialect if configuration else Dialect()
+def still_open(unclosed: Counter[str], html: str) -> Counter[str]:
+    """The elements that take no link and are still open after `html`."""
+    for closes, name in _TAG.findall(html):
+        unclosed = unclosed - Counter([name.lower()]) if closes else unclosed + Counter([name.lower()])
+    return unclosed
 
 
 class MarkdownSource:
@@ -144,8 +144,8 @@ class MarkdownSource:
                     brackets, html, tags = 0, "", Counter()
             elif kind == "Html":
                 html += value
-            elif kind == "InlineHtml" and (tag := _TAG.match(value)):
-                tags = tags - Counter([tag[2].lower()]) if tag[1] else tags + Counter([tag[2].lower()])
+            elif kind == "InlineHtml" and _TAG.match(value):
+                tags = still_open(tags, value)
             elif kind == "FootnoteReference":
                 yield _Piece(GAP)
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from linkcbr.store.places import checkout_of
+
 
 class Refusal(Struct, frozen=True):
     id: str
@@ -36,9 +38,8 @@ class Plan(Struct, frozen=True):
         if not self.changes:
             return b""
         common = Path(os.path.commonpath([change.path.parent for change in self.changes]))
-        checkouts = [above for above in (common, *common.parents) if (above / ".git").exists()]
-        bases = [Path.cwd().resolve(), *checkouts[:1], (folder or common).resolve(), common]
-        base = next(base for base in bases if common.is_relative_to(base))
+        bases = [Path.cwd().resolve(), checkout_of(common), (folder or common).resolve(), common]
+        base = next(base for base in bases if base and common.is_relative_to(base))
         lines: list[bytes] = []
         for change in self.changes:
             name = os.fsencode(change.path.relative_to(base).as_posix())

@@ -12,6 +12,7 @@ from linkcbr.model import Kind, Page
 from linkcbr.read.folder import MAX_PAGE_BYTES, walk
 from linkcbr.read.markdown.decoding import decode_text
 from linkcbr.read.markdown.names import is_markdown_name, published_address
+from linkcbr.read.markdown.project import dialect_of
 from linkcbr.site import Site
 
 MIN_LETTERS = 20  # of a paragraph that tells pages apart
@@ -58,7 +59,6 @@ class SourceMap:
 
     def _paragraphs(self, name: str) -> frozenset[str]:
         if name not in self._of_files:
-            from linkcbr.edit.markdown_source import dialect_of
             from linkcbr.read.markdown.page import MarkdownPage
 
             path, self._of_files[name] = self._folder / name, frozenset()

@@ -7,6 +7,7 @@ from lxml import etree
 from linkcbr.edit.file import EditError
 from linkcbr.edit.visible import squeezed
 
+CROSSES_MARKUP = "the phrase crosses the edge of other markup; add this link by hand."
 NEW = "data-new-link"  # the attribute that marks the link under test
 TAKES_NO_LINK = frozenset(
     {"a", "code", "tt", "samp", "kbd", "pre", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "summary", "label"}

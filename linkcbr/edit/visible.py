@@ -43,9 +43,10 @@ class VisibleText:
 
 def skip_visible(text: str, count: int) -> int:
     """The offset in `text` of the character that follows `count` others, white space not counted."""
-    done = 0
-    while missing := count + 1 - len(squeezed(text[:done])):
-        done += missing
+    done, missing = 0, count + 1
+    while missing:
+        start, done = done, done + missing
         if done > len(text):
             return len(text)
+        missing -= len(squeezed(text[start:done]))
     return done - 1

@@ -5,7 +5,6 @@ lost, and git can merge two branches by keeping the lines of both. docs/decision
 """
 
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -17,6 +16,7 @@ from msgspec import Meta, Struct
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.store.cache import digest
+from linkcbr.store.lines import decode, numbered_lines
 from linkcbr.store.places import Place
 
 FORMAT = 1
@@ -24,7 +24,6 @@ LOCK_SECONDS = 30
 MAX_COUNT = 1_000_000
 
 _SUFFIX = ".jsonl"
-_LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` would also split at characters that JSON leaves unescaped
 _MERGE_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 _GIT_FILES = {".gitattributes": f"*{_SUFFIX} merge=union\n", ".gitignore": ".lock\n"}
 
@@ -150,22 +149,13 @@ class DecisionStore:
         return [path for folder in folders for path in sorted(folder.glob(f"[!.]*{_SUFFIX}"))]
 
 
-def _decode(data: bytes) -> tuple[str, str]:
-    """The encoding and the text. A byte order mark overrules UTF-8."""
-    from w3lib.encoding import html_to_unicode
-
-    return html_to_unicode("text/plain; charset=utf-8", data)
-
-
 def _parse(path: Path, warnings: list[str]) -> list[Entry]:
     try:
-        text = _decode(path.read_bytes())[1]
+        data = path.read_bytes()
     except OSError as error:
         raise LinkcbrError(f"cannot read the decisions ({error.strerror}); check the permissions.", path) from None
     entries: list[Entry] = []
-    for number, line in enumerate(map(str.strip, _LINE_END.split(text)), 1):
-        if not line:
-            continue
+    for number, line in numbered_lines(data):
         if entry := _entry(line):
             # A line that was typed without a time belongs where it stands.
             entries.append(entry if entry.at or not entries else msgspec.structs.replace(entry, at=entries[-1].at))
@@ -205,7 +195,7 @@ def _append(path: Path, entries: Sequence[Entry]) -> None:
     lines = [msgspec.json.encode(entry).decode().replace("\ufffd", r"\ufffd") for entry in entries]
     with path.open("a+b") as file:
         file.seek(0)
-        encoding, text = _decode(file.read())
+        encoding, text = decode(file.read())
         if not text:
             lines.insert(0, msgspec.json.encode(_Header(FORMAT)).decode())
         elif not text.endswith("\n"):  # a killed writer, or an editor, left the last line open

@@ -62,7 +62,7 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
         return Place(_private_folder(address.partition("/")[0], address))
     site = Path(origin).resolve()
     above = [site, *site.parents]
-    top = next((folder for folder in above if (folder / ".git").exists()), None)
+    top = checkout_of(site)
     if top is not None:
         above = above[: above.index(top) + 1]
     settings_folder = settings_file.parent.resolve() if settings_file else None
@@ -84,6 +84,11 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
         return Place(private, bookmark=bookmark)
     first, *others = dict.fromkeys([*shared, private])
     return Place(first, tuple(others), is_shared=True)
+
+
+def checkout_of(folder: Path) -> Path | None:
+    """The top of the git checkout that is or holds `folder`."""
+    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
 
 
 def beside_generator(site: Path, roots: list[Path]) -> list[Path]:

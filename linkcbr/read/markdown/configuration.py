@@ -9,6 +9,7 @@ from typing import Any
 from linkcbr.errors import LinkcbrError
 from linkcbr.read.markdown.decoding import decode_text
 from linkcbr.read.markdown.dialect import Dialect, Slugs
+from linkcbr.store.places import checkout_of
 
 MAX_INHERITED = 10
 MAX_NAV_ENTRIES = 100_000
@@ -66,13 +67,12 @@ class Configuration:
         toc, snippets = extensions.get("toc", {}), extensions.get("snippets", {})
         bases = texts_of(snippets.get("base_path", ".")) if "snippets" in extensions else []
         project = self.path.parent.resolve()
-        checkout = next((folder for folder in (project, *project.parents) if (folder / ".git").exists()), project)
         return Dialect(
             is_python_markdown=True,
             extensions=tuple(sorted(extensions)),
             slugs=_slugs(toc.get("slugify")),
             separator=text_of(toc.get("separator"), "-"),
-            project=checkout,
+            project=checkout_of(project) or project,
             snippet_folders=tuple(
                 project / base.replace("$config_dir", ".").replace("$docs_dir", str(self.docs.resolve()))
                 for base in bases

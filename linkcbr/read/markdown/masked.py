@@ -76,5 +76,8 @@ class Rewriter:
     def is_link_text(self, found: re.Match[str]) -> bool:
         return re.match(r"[^\[\]\n]*\]", self.text[found.end() : found.end() + 200]) is not None
 
+    def stands_alone(self, found: re.Match[str]) -> bool:
+        return self.indent_before(found.start()) is not None and self.ends_line(found.end())
+
     def ends_line(self, offset: int) -> bool:
         return not self.text[offset : offset + 80].partition("\n")[0].strip()

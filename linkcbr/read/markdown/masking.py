@@ -16,7 +16,6 @@ from linkcbr.read.markdown.templating import expanded_href
 
 MAX_INCLUDES = 200  # in one page, nested ones too
 
-_MACRO = re.compile(MACRO)
 _HREF = re.compile(r"""(\shref\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _PAIRED = re.compile(r"\{(?:\{<\s*([\w-]+)|%-?\s*(highlight|comment|capture)\b)")
 _NOT_PROSE = ("highlight", "comment", "capture", "code", "mermaid", "katex", "math")
@@ -56,7 +55,7 @@ class _Masker(Rewriter):
             value = found.lastindex or 0
             return f'{found[1]}"{escape(self.href(unescape(found[value]), start + found.start(value)))}"'
 
-        html, macros = _MACRO.subn(
+        html, macros = MACRO.subn(
             GAP if self.dialect.has_macros else r"\g<0>", _HREF.sub(attribute, self.text[start:end])
         )
         self.masked.has_unseen_ids |= macros > 0
@@ -145,8 +144,7 @@ class _Masker(Rewriter):
         if not found[0].endswith("-->"):
             return None
         self.masked.has_unseen_ids |= self.dialect.has_hooks
-        is_alone = self.indent_before(found.start()) is not None and self.ends_line(found.end())
-        return self.swap(found, GAP + "\n" * is_alone)
+        return self.swap(found, GAP + "\n" * self.stands_alone(found))
 
     def tag(self, found: re.Match[str]) -> int:
         name, indent = found["name"].lower(), self.indent_before(found.start())
@@ -162,7 +160,7 @@ class _Masker(Rewriter):
         html = self.html(*found.span())
         if holds_markdown and name in BLOCK_TAGS and indent is not None:
             html += "\n\n" + indent
-        elif self.dialect.is_python_markdown and indent is not None and self.ends_line(found.end()):
+        elif self.dialect.is_python_markdown and self.stands_alone(found):
             html += "\n" * (name[0] == "/") if name.lstrip("/") in BLOCK_TAGS else GAP  # or CommonMark reads on as HTML
         return self.swap(found, html)
 
@@ -189,8 +187,7 @@ class _Masker(Rewriter):
                 if name in _NOT_PROSE:
                     return self.put(found.start(), closing.end(), GAP)
                 self.close(found.start(), closing.end())  # only the shortcode knows whether this is Markdown
-        is_alone = self.indent_before(found.start()) is not None and self.ends_line(found.end())
-        return self.swap(found, GAP + "\n" * (is_alone and found[0].startswith(("{%", "{{<", "{{%"))))
+        return self.swap(found, GAP + "\n" * (self.stands_alone(found) and found[0].startswith(("{%", "{{<", "{{%"))))
 
     def attributes(self, found: re.Match[str]) -> int | None:
         if "attr_list" not in self.dialect.extensions:

@@ -4,6 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from linkcbr.read.markdown.dialect import Dialect
+
 if TYPE_CHECKING:
     from linkcbr.read.folder import Layout
     from linkcbr.read.markdown.configuration import Configuration
@@ -46,6 +48,11 @@ def configuration_for(path: Path) -> "Configuration | None":
             if real.is_relative_to(configuration.docs.resolve()) or path.absolute().is_relative_to(configuration.docs):
                 return configuration
     return None
+
+
+def dialect_of(path: Path) -> Dialect:
+    configuration = configuration_for(path)
+    return configuration.dialect if configuration else Dialect()
 
 
 @lru_cache(maxsize=8)

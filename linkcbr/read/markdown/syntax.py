@@ -5,7 +5,7 @@ import re
 from linkcbr.read.markdown.snippets import SCISSORS
 
 # Each stops at the next opening sign, so that a page of unclosed ones takes linear time.
-MACRO = "|".join(
+_MACRO = "|".join(
     rf"\{{{start}(?:(?!\{{{start})[\s\S]){{0,2000}}?{end}\}}"
     for start, end in [(r"\{", r"\}"), ("%", "%"), (r"\*", r"\*"), ("!", "!")]
 )
@@ -21,7 +21,7 @@ _AT_LINE_START = {
     "snippet": SCISSORS,
     "abbreviation": r"\*\[[^\]\n]+\] ?:[^\n]*",
     "definition": (
-        rf"\[(?!\^)(?P<label>[^\[\]\n]{{1,999}})\]:[ \t]*+\n?[ \t]*+(?P<defined><[^<>\n]*>|(?:{MACRO}|\S)++)"
+        rf"\[(?!\^)(?P<label>[^\[\]\n]{{1,999}})\]:[ \t]*+\n?[ \t]*+(?P<defined><[^<>\n]*>|(?:{_MACRO}|\S)++)"
         rf"(?:[ \t]*+\n?[ \t]*+{_TITLE})?[ \t]*$"
     ),
     "tight_heading": r"(?<![^\n])#{1,6}+(?=\S)",
@@ -32,10 +32,10 @@ _ANYWHERE = {
     "comment": r"<!--[\s\S]*?(?:-->|\Z)",
     "tag": r"""<(?P<name>/?[a-zA-Z][\w-]*+)(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*'){0,4000}+)?/?>""",
     "autolink": r"<[a-zA-Z][\w+.-]{1,31}:[^\s<>]*>",
-    "macro": MACRO,
+    "macro": _MACRO,
     "attributes": r"\{(?::|(?= *(?:[#.][\w-]|[\w-]+=|data-|download\b)))[^{}\n]*\}",
     "destination": (
-        rf"\]\(\s*+(?P<href><[^<>\n]*>|(?:{MACRO}|[^\s()]|\([^\s()]*\)| (?![\s\"')])){{0,2000}}+)"
+        rf"\]\(\s*+(?P<href><[^<>\n]*>|(?:{_MACRO}|[^\s()]|\([^\s()]*\)| (?![\s\"')])){{0,2000}}+)"
         r"""(?:\s++(?:"[^"\n]*"|'[^'\n]*'))?\s*\)"""
     ),
     "spaced_reference": r"(?<!\[[ xX])\](?: |\n[ \t]*+)(?=\[(?!\^)[^\[\]\n]{1,999}\](?![(\[:]))",
@@ -52,6 +52,7 @@ def _one_of(patterns: dict[str, str]) -> str:
     return "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
 
 
+MACRO = re.compile(_MACRO)
 CONSTRUCT = re.compile(
     rf"^(?P<indent>[ \t>]*+)(?:{_one_of(_AT_LINE_START)})|(?=[\\`<{{\]:+=^$#@]|http)(?:{_one_of(_ANYWHERE)})",
     re.MULTILINE,

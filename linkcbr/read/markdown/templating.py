@@ -6,7 +6,6 @@ from linkcbr.read.markdown.syntax import MACRO
 
 UNKNOWN_HREF = "generated:"  # a scheme that is never checked
 
-_MACRO = re.compile(MACRO)
 _KNOWN = [
     (re.compile(r"\{\{-?\s*(?:site\.(?:base)?url|\.Site\.BaseURL)\s*-?\}\}"), ""),
     (re.compile(r"""\{\{\s*["']/?([^"']*)["']\s*\|\s*(?:relative|absolute)_url\s*\}\}"""), r"/\1"),
@@ -22,4 +21,4 @@ def expanded_href(written: str) -> str:
         return written
     for pattern, meaning in _KNOWN:
         written = pattern.sub(meaning, written)
-    return UNKNOWN_HREF if _MACRO.search(written) else written
+    return UNKNOWN_HREF if MACRO.search(written) else written
