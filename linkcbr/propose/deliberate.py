@@ -13,6 +13,7 @@ from linkcbr.propose.candidates import Candidates
 PLAIN_WORD = 0.3  # one word in lower case: "project", "index"
 ONE_OFF = 0.35  # words that one other link happened to use, and that the target does not call itself
 UNHEARD_OF = 0.35  # a heading or a part of a title that none of the links to that page has used
+SELDOM_LINKED = 0.3  # words that other pages nearly always leave plain
 SERVED_SENTENCE = 0.3  # "See [the guide] to get started" has the link that it points to
 INFINITIVE = 0.2  # "to get started" is grammar, though a page is called "Getting started"
 HOME_PAGE = 0.3  # every page leads there already
@@ -37,6 +38,8 @@ def odds_of_oversight(candidates: Candidates) -> Array:
         * SERVED_SENTENCE**is_served
     )
     factor *= INFINITIVE ** (seen["after to"] & ~is_marked & ~seen["pointer before"] & (seen["spelt links"] == 0))
+    is_seldom = (seen["part rate"] < np.log(0.06)) & (seen["name spread"] > np.log1p(2))
+    factor *= SELDOM_LINKED ** (is_seldom & (of_pair["inbound"][candidates.pair] > 0))
     factor *= HOME_PAGE ** of_pair["target is home"][candidates.pair]
     is_gone_over = np.maximum(of_pair["page has links"], OUTSIDE_ONLY * (candidates.page_links[candidates.page] > 1))[
         candidates.pair

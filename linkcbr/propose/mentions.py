@@ -8,7 +8,7 @@ from linkcbr.propose.batch import Batch
 from linkcbr.propose.cues import Cues
 from linkcbr.propose.names import Names, spelling
 from linkcbr.text.corpus import Corpus
-from linkcbr.text.tokens import HYPHEN, LOWER, MARK, SPACE, UPPER, Tokens
+from linkcbr.text.tokens import CAPITALISED, HYPHEN, LOWER, MARK, NUMBER, SPACE, UPPER, Tokens
 
 MAX_CODE_WORDS = 6  # a link takes in the whole of a code span, so a longer one is not linked for a part of it
 
@@ -39,6 +39,7 @@ class Mentions:
         wide_first, wide_last = np.where(
             is_covered, (wide_first, wide_last), _with_companions(corpus, wide_first, wide_last, cues)
         )
+        wide_first -= _is_version(corpus, wide_first)
         before, second_before, after, _ = cues.around(tokens, wide_first, wide_last)
         is_glued = tokens.is_glued[first] | tokens.is_glued[last]
         merit = before + 0.5 * second_before + after
@@ -90,13 +91,20 @@ class Mentions:
 
 
 def _with_companions(corpus: Corpus, first: Array, last: Array, cues: Cues) -> tuple[Array, Array]:
-    """With the other half of a hyphenated word, and a following word that links here take in, such as "guide"."""
+    """With the rest of a hyphenated word, and a usual last word such as "guide"."""
     tokens = corpus.tokens
     is_free = np.append(~corpus.in_code & ~corpus.in_key, False)
     is_joined = (tokens.gap == MARK | HYPHEN) & is_free & np.roll(is_free, 1) & corpus.is_level
     first, last = first - is_joined[first], last + is_joined[last]
     follows = (tokens.gap == SPACE) & is_free & corpus.is_level & np.append(cues.is_companion[tokens.term], False)
     return first, last + (follows[last] & ~tokens.is_glued[np.minimum(last + 1, len(tokens))])
+
+
+def _is_version(corpus: Corpus, first: Array) -> Array:
+    """Whether a phrase begins with a number that follows a name, as in "Go 1.22"."""
+    tokens, name = corpus.tokens, first - 1
+    is_name = (tokens.shape[name] == CAPITALISED) & ~tokens.is_function[name] & ~corpus.in_code[name]
+    return (tokens.shape[first] == NUMBER) & (tokens.gap[first] == SPACE) & is_name & corpus.is_level[first]
 
 
 def _crosses_emphasis(corpus: Corpus, first: Array, last: Array) -> Array:
