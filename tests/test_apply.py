@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -43,7 +44,16 @@ def test_a_link_is_written_where_it_was_shown_and_undo_takes_back_its_acceptance
     assert "Restored 1 file." in run("undo", cwd=project).stdout
     assert contents(project / "docs") == before
     assert not Assistant(project).feedback.deciders(first["id"])
-    assert run("undo", cwd=project).stdout == "Nothing to undo.\n"
+    assert run("undo", cwd=project).stdout.startswith("Nothing to undo")
+
+
+def test_the_undo_command_that_apply_names_works_as_printed(tmp_path):
+    site = shutil.copytree(SAMPLES / "stargazing", tmp_path / "my site")
+    before = contents(site / "docs")
+    named = run("apply", "my site", "--all", cwd=tmp_path).stdout.split("`")[1]
+    assert contents(site / "docs") != before
+    run(*shlex.split(named)[1:], cwd=tmp_path)
+    assert contents(site / "docs") == before
 
 
 def test_the_patch_is_what_apply_writes_also_for_files_saved_on_windows(project):

@@ -1,3 +1,4 @@
+import shlex
 import sys
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
@@ -40,7 +41,7 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
         click.echo(as_json(result if patch is None else result | {"diff": patch.decode(errors="replace")}))
     else:
         if patch is None:
-            _report(plan)
+            _report(plan, undo=_undo_command(options["path"], options["source"]))
         else:
             _print_patch(patch)
         _report_refusals(plan)
@@ -48,6 +49,11 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
         say_where(assistant.recorded)
     if plan.refused:
         click.get_current_context().exit(1)
+
+
+def _undo_command(path: str, source: str | None) -> str:
+    """Each site has its own journal, so `undo` must be given the same site."""
+    return shlex.join(["linkcbr", "undo", *([] if path == "." else [path]), *(["--source", source] if source else [])])
 
 
 def _print_patch(patch: bytes) -> None:
@@ -59,14 +65,14 @@ def _print_patch(patch: bytes) -> None:
         click.echo(patch, nl=False)
 
 
-def _report(plan: "Plan") -> None:
+def _report(plan: "Plan", undo: str) -> None:
     from linkcbr.edit.locate import shown_path
 
     for change in plan.changes:
         click.echo(f"{safe(shown_path(change.path))}: {counted(len(change.ids), 'link')}")
     if plan.changes:
         written = f"{counted(len(plan.ids), 'link')} in {counted(len(plan.changes), 'file')}"
-        click.echo(f"Wrote {written}. `linkcbr undo` takes that back.")
+        click.echo(f"Wrote {written}. `{safe(undo)}` takes that back.")
     elif not plan.refused:
         click.echo("Nothing to write.")
 

@@ -39,15 +39,17 @@ def command(form: str, changed_since: str | None, **options: Any) -> None:
             message = one_line(proposal) if proposal.source else f"{proposal.page}: {one_line(proposal)}"
             click.echo(annotation("notice", "Missing link", message, proposal.source))
     else:
-        click.echo("\n".join([*listing(proposals, assistant.page), _summary(assistant, len(proposals))]))
+        summary = _summary(assistant, len(proposals), has_source=bool(options["source"]))
+        click.echo("\n".join([*listing(proposals, assistant.page), summary]))
 
 
-def _summary(assistant: "Assistant", count: int) -> str:
+def _summary(assistant: "Assistant", count: int, has_source: bool) -> str:
     least = assistant.settings.min_probability
     more = f" --min-probability {LESS_LIKELY} shows less likely ones." if least > LESS_LIKELY else ""
     if not count:
         return f"Nothing to add.{more}"
-    advice = "Run `apply`, `reject` or `explain` on the same path with --id ID."
+    same = "path and --source" if has_source else "path"
+    advice = f"Run `apply`, `reject` or `explain` on the same {same} with --id ID."
     return dim(f"{counted(count, 'proposal')}. {advice}{more if assistant.page else ''}")
 
 

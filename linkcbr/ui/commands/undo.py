@@ -5,6 +5,8 @@ import click
 from linkcbr.ui.options import format_option, opened, reviewer_option, site_options
 from linkcbr.ui.terminal import counted, safe, warn
 
+NOTHING = "Nothing to undo on this site. For another, give the path that `apply` had."
+
 
 @click.command()
 @site_options
@@ -26,7 +28,7 @@ def command(form: str, **options: Any) -> None:
         if restored:
             click.echo("\n".join([*map(safe, restored), f"Restored {counted(len(restored), 'file')}."]))
         elif not refused:
-            click.echo("The files are already as they were before the last apply." if undone else "Nothing to undo.")
+            click.echo("The files are already as they were before the last apply." if undone else NOTHING)
         warn(f"did not restore {kept.path}: {kept.why}" for kept in refused)
     if refused:
         click.get_current_context().exit(1)
