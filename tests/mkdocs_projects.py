@@ -12,7 +12,6 @@ from conftest import SAMPLES, write_files
 from running import PATIENCE, Running
 
 PAGE, TARGET = "sky/sketching.md", "start/light-pollution.md"
-LOW_BAR = "min-probability = 0.03\ntop = 20\n"  # so that no test rests on the ranker's exact figures
 PLAIN = "# Sketching\n\nA pencil and a clipboard are all that you need to begin with.\n"
 MENTION = "\nA bright sky hides faint stars and galaxies, so read about light pollution.\n"
 
@@ -20,7 +19,7 @@ MENTION = "\nA bright sky hides faint stars and galaxies, so read about light po
 def make_project(folder, files=None, plugins=("linkcbr",), **settings):
     """The sample project with one more page, which mentions `TARGET` on line 5 and does not link to it."""
     shutil.copytree(SAMPLES / "stargazing" / "docs", folder / "docs", dirs_exist_ok=True)
-    write_files(folder, {f"docs/{PAGE}": PLAIN + MENTION, "linkcbr.toml": LOW_BAR})
+    write_files(folder, {f"docs/{PAGE}": PLAIN + MENTION})
     configure(folder, plugins, **settings)
     return write_files(folder, files or {})
 

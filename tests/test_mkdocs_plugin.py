@@ -125,8 +125,8 @@ def test_a_blog_post_gets_its_proposal_once_and_listings_none(tmp_path):
 
 
 def test_languages_are_reported_together_and_never_linked_across(tmp_path):
-    linked = "\nLes étoiles pâlissent sous la [pollution lumineuse](start/light-pollution.md) des villes.\n"
-    files = {f"docs/{name}.fr.md": f"# Carnet {name}\n{linked}" for name in "abc"}
+    linked = "Les étoiles pâlissent sous la [pollution lumineuse](start/light-pollution.md)"
+    files = {f"docs/{town}.fr.md": f"# Carnet\n\n{linked} de {town}.\n" for town in ("Lyon", "Lille", "Nantes")}
     files["docs/start/light-pollution.fr.md"] = "# Pollution lumineuse\n\nElle vient des lampes de nos villes.\n"
     files["docs/sky/sketching.fr.md"] = "# Dessiner\n\nOn dessine mal sous la pollution lumineuse du centre.\n"
     languages = [{"locale": "en", "name": "English", "default": True}, {"locale": "fr", "name": "Français"}]

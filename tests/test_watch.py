@@ -6,7 +6,7 @@ import time
 
 import pytest
 from conftest import html_page, run, run_json, write_files
-from mkdocs_projects import LOW_BAR, MENTION, PAGE, PLAIN, TARGET, configure, make_project
+from mkdocs_projects import MENTION, PAGE, PLAIN, TARGET, configure, make_project
 from running import PATIENCE, Running
 
 from linkcbr.ui.watch import activity
@@ -170,7 +170,7 @@ def test_decisions_and_settings_count_without_a_save(project):
         watch.event(PAGE, lambda event: TARGET in targets(event["resolved"]))
         assert run("reject", project, "--id", proposal["id"], "--reviewer", "editor", "--forget").returncode == 0
         watch.event(PAGE, lambda event: proposal["id"] in event["new"])
-        write_files(project, {"linkcbr.toml": f'{LOW_BAR}exclude = ["{TARGET}"]\n'})
+        write_files(project, {"linkcbr.toml": f'exclude = ["{TARGET}"]\n'})
         watch.event(PAGE, lambda event: TARGET in targets(event["resolved"]))
 
 
