@@ -1,5 +1,6 @@
 """URLs as a browser reads them, and the address of a site."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -12,6 +13,8 @@ from linkcbr.model import Page
 
 UNKNOWN_ORIGIN = "https://site.invalid/"  # stands in for the address of a site that names none
 INDEX_PAGES = ("index.html", "index.htm", "index.xhtml")
+
+_CREDENTIALS = re.compile(r"([^/]*)@")
 
 
 def join(base: str, href: str) -> str | None:
@@ -44,11 +47,18 @@ def without_scheme(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.")
 
 
+def split_credentials(url: str) -> tuple[str, str | None]:
+    """An absolute URL without its `user:password@`, and that."""
+    found = _CREDENTIALS.match(url, url.find("//") + 2)
+    return (url[: found.start()] + url[found.end() :], found[1]) if found else (url, None)
+
+
 def site_address(url: str) -> str:
-    """A user's spelling of a site's address, made absolute and ending in a slash."""
+    """A user's spelling of a site's address, made absolute and ending in a slash. It holds no password."""
     address = join(UNKNOWN_ORIGIN, url) if is_url(url) or url.startswith("/") else None
     if address is None:
         raise LinkcbrError(f"{url!r} is not a site's address; write it like https://example.org/docs/.")
+    address = split_credentials(address)[0]
     return address.partition("#")[0].partition("?")[0].removesuffix("index.html").rstrip("/") + "/"
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -81,7 +80,7 @@ def audit(
     findings = gravest_first([*with_mends(links, findings_of(checked)), *find(links, set(Fault), positions, now, page)])
     needy = list(dict.fromkeys(finding.page for finding in findings if finding.kind in LACK_INBOUND))
     sections = sections_of(links.pages)
-    address = _public_address(site)
+    address = None if site.base_url.startswith(urls.UNKNOWN_ORIGIN) else site.base_url
     pages = [
         PageFacts(
             name,
@@ -126,11 +125,3 @@ def _indexes_above(links: LinkMap, name: str) -> list[str]:
     is_index = len(urls.spellings(page.address)) > 2
     above = links.site.resolve(page, "../" if is_index else "./").target
     return [above] if above in links.pages and name not in links.targets[above] else []
-
-
-def _public_address(site: Site) -> str | None:
-    """Without any password that the settings hold."""
-    if site.base_url.startswith(urls.UNKNOWN_ORIGIN):
-        return None
-    parts = urlsplit(site.base_url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -9,8 +9,9 @@ import numpy as np
 from linkcbr.arrays import Array
 from linkcbr.propose.candidates import Candidates
 
-TITLE_CHANCE = 0.8  # that a title, spelt out as a name, is meant as one
-TITLE_WEIGHT = 3  # pages that must pass a title over to halve that
+TITLE_CHANCE = 0.55  # that the words of a title, if it has several, are worth linking
+NAME_CHANCE = 0.8  # if they are also spelt as the title is, with capitals
+TITLE_WEIGHT = 3  # pages that must pass a title over to halve either
 SMALL_SITE = 300  # links, at which the counts have faded by half
 SHORT_PAGE = 100  # words of prose, likewise
 
@@ -23,9 +24,10 @@ def obvious_chances(candidates: Candidates) -> Array:
     is_whole &= ~seen["linked here"] & (seen["defined here"] == 0) & (seen["share of name's worth"] > 0.5)
     is_long = seen["content words"] > np.log1p(np.where(seen["unspaced"], 3.5, 1.5))
     is_marked = seen["capitalised"] | seen["ends capitalised"] | seen["unspaced"]
-    is_title = (seen["from title"] == 1) & seen["spelt as label"] & is_long & is_marked
-    chance = np.where(is_title, (links + TITLE_CHANCE * TITLE_WEIGHT) / (links + passed_over + TITLE_WEIGHT), 0)
-    chance = np.maximum(chance, links / (links + passed_over / 2 + 1) * (is_long | (seen["from title"] == 1)))
+    is_title = seen["from title"] & is_long
+    prior = np.where(is_marked & seen["spelt as label"], NAME_CHANCE, TITLE_CHANCE)
+    chance = np.where(is_title, (links + prior * TITLE_WEIGHT) / (links + passed_over + TITLE_WEIGHT), 0)
+    chance = np.maximum(chance, links / (links + passed_over / 2 + 1) * (is_long | seen["from title"]))
 
     is_small = 1 / (1 + (candidates.site_links / SMALL_SITE) ** 2)
     is_short = 1 / (1 + (np.expm1(candidates.pair_features["page size"][pair]) / SHORT_PAGE) ** 2)

@@ -58,7 +58,7 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
         folders = dict.fromkeys([best.folder, own.folder, *own.earlier, built.folder, *built.earlier])
         return replace(best, earlier=tuple(folders)[1:])
     if isinstance(origin, str) and urls.is_url(origin):
-        address = urls.without_scheme(urls.site_address(origin)).rpartition("@")[2]
+        address = urls.without_scheme(urls.site_address(origin))
         return Place(_private_folder(address.partition("/")[0], address))
     site = Path(origin).resolve()
     above = [site, *site.parents]

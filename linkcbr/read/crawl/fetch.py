@@ -19,7 +19,7 @@ import urllib3
 
 from linkcbr import urls
 from linkcbr.config import CrawlSettings
-from linkcbr.read.crawl.scope import origin_of, without_credentials
+from linkcbr.read.crawl.scope import origin_of
 
 AGENT = "linkcbr"
 MAX_WAIT = 60  # seconds, for Retry-After and for a crawl delay
@@ -88,7 +88,7 @@ class Response:
             return None
         # http.client reads headers as Latin-1, whereas browsers keep the bytes.
         url = urls.join(self.url, quote(written, safe=string.punctuation, encoding="latin-1"))
-        return without_credentials(url) if url and urls.is_url(url) else None
+        return urls.split_credentials(url)[0] if url and urls.is_url(url) else None
 
     @property
     def complaint(self) -> str:

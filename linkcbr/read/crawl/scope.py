@@ -11,7 +11,6 @@ from linkcbr.read.folder import HTML_SUFFIXES
 
 PAGE_SUFFIXES = (*HTML_SUFFIXES, ".shtml", ".php", ".asp", ".aspx", ".jsp", ".cfm", ".cgi")
 
-_CREDENTIALS = re.compile(r"(?<=://)([^/]*)@")
 _SUFFIX = re.compile(r"\.\d?[a-z][a-z\d]*\Z", re.IGNORECASE)  # .pdf and .7z, but not the end of v1.2
 _SPELLING = re.compile(r"(?:(?:^|/)index\.x?html?|\.html|/)\Z")
 
@@ -21,16 +20,11 @@ def parse_start(written: str) -> tuple[str, str | None]:
     url = urls.join(urls.UNKNOWN_ORIGIN, written) if urls.is_url(written.strip()) else None
     if url is None:  # not repeated in the message, as it may hold a password
         raise LinkcbrError("that is not a valid URL; write it like https://example.org/docs/.")
-    credentials = None
-    if found := _CREDENTIALS.match(url, url.index("//") + 2):
-        user, _, password = found[1].partition(":")
+    url, credentials = urls.split_credentials(url)
+    if credentials is not None:
+        user, _, password = credentials.partition(":")
         credentials = base64.b64encode(unquote_to_bytes(f"{user}:{password}")).decode()
-    return without_credentials(url).partition("#")[0].partition("?")[0], credentials
-
-
-def without_credentials(url: str) -> str:
-    found = _CREDENTIALS.match(url, url.index("//") + 2)
-    return url[: found.start()] + url[found.end() :] if found else url
+    return url.partition("#")[0].partition("?")[0], credentials
 
 
 def origin_of(url: str) -> str:
