@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from linkcbr.propose.explain import Case, Explanation
 
 SECONDS_A_DAY = 86_400
-_UNKNOWN_ID = "no proposal has this id; run `linkcbr suggest` for the present ones."
+_UNKNOWN_ID = "no proposal has this id on this site; give the path that `suggest` had, or run that again."
 
 
 class Assistant:

@@ -11,6 +11,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CHUNKS_PER_CORE = 12
+MAX_CHUNK = 50  # Ctrl-C waits for the chunks that have begun
 
 _task: tuple[Callable[[Any], Any], Sequence[Any]]  # what a forked worker inherits
 
@@ -31,8 +32,9 @@ def in_processes(function: Callable[[Item], Result], items: Sequence[Item]) -> I
     from concurrent.futures import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("fork"), _start_worker, (function, items))
+    chunk = min(len(items) // (cores() * CHUNKS_PER_CORE) + 1, MAX_CHUNK)
     try:
-        yield from pool.map(_run, range(len(items)), chunksize=max(1, len(items) // (cores() * CHUNKS_PER_CORE)))
+        yield from pool.map(_run, range(len(items)), chunksize=chunk)
     finally:
         pool.shutdown(cancel_futures=True)
 

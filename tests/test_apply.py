@@ -156,3 +156,10 @@ def test_on_a_full_disk_the_rest_is_refused_and_undo_restores_all(project, monke
     assert "No space left" in plan.refused[0].why
     assert Assistant(project).undo().refused == []
     assert contents(project) == before
+
+
+def test_a_link_in_an_unmarked_menu_does_not_count_as_made():
+    assistant = Assistant(SAMPLES / "sauerteig")
+    ids = [proposal.id for proposal in assistant.propose()]
+    assert ids
+    assert sorted(assistant.apply(ids, dry_run=True).ids) == sorted(ids)

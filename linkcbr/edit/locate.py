@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from linkcbr.edit.file import SourceFile, is_markdown, shown_path
+from linkcbr.edit.file import SourceFile, is_markdown
 from linkcbr.edit.html_source import HtmlSource, written_hrefs
 from linkcbr.model import Position, Quote
 from linkcbr.read.markdown.project import configuration_for, dialect_of
 from linkcbr.urls import unescape
-
-__all__ = ["locate_hrefs", "locate_quotes", "shown_path"]
 
 
 def locate_quotes(path: Path, quotes: Sequence[Quote], selector: str | None = None) -> list[Position | None]:
