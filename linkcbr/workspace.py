@@ -4,6 +4,7 @@ Modules that bring numpy or lxml with them are imported where they are needed, s
 """
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ from linkcbr.store.shown import Shown
 if TYPE_CHECKING:
     from linkcbr.propose.engine import Engine
 
+LARGE_SITE_PAGES = 300
 _NO_HOME = "https://documents.invalid/"  # keeps the decisions on documents in memory apart from any project's
 
 
@@ -56,9 +58,10 @@ class Workspace:
         if isinstance(path, Documents):
             self._reader = DocumentReader(path, self.settings)
         else:
-            self._reader = self.location.reader(self.settings, self.cache, progress)
+            self._reader = self.location.reader(self.settings, self.cache, self._while_reading)
         self.feedback = Feedback(origin, self.settings, self.settings_file, reviewer, clock)
         self.progress, self.clock = progress, clock
+        self._will_learn = False
 
         self.state = self._reader.scan()  # a digest of the site as it was last looked at
         self.page: str | None = self.location.page or getattr(self._reader, "start_page", None)
@@ -152,7 +155,15 @@ class Workspace:
             return site
         return Site(site.pages | made, files=site.files, base_url=site.base_url, redirects=site.redirects)
 
+    def _while_reading(self, step: str, done: int, total: int | None) -> None:
+        """While other processes parse a large site, this one has time to import what comes next."""
+        self.progress(step, done, total)
+        if self._will_learn and done == 1 and (total or 0) > LARGE_SITE_PAGES:
+            import_module("linkcbr.propose.engine")
+            import_module("linkcbr.edit.locate")
+
     def _read(self, outline: bool) -> Site:
+        self._will_learn = not outline
         site = self._reader.read(outline)
         self.warnings = site.warnings
         if not site.pages:
