@@ -52,7 +52,8 @@ class Knowledge:
         self.template = Template(pages)
         self.pages = [*map(self.template.strip, pages), BLANK]
         self.vocabulary = Vocabulary(edition.language)
-        self._stop_terms = stop_terms(self.template.site_name, settings.cases, self.vocabulary)
+        site_name = self.template.site_name or (site.home.title if site.home else "")
+        self._stop_terms = stop_terms(site_name, settings.cases, self.vocabulary)
 
         def read_links() -> tuple[LinkGraph, Sightings]:
             graph = LinkGraph(site, self.pages, accepted)
