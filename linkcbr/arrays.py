@@ -3,7 +3,7 @@
 Importing scipy.sparse takes longer than all that they compute for a thousand pages.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,6 +20,16 @@ _KEY_MASK = (1 << _KEY_BITS) - 1
 
 def integers(values: Iterable[int]) -> Array:
     return np.fromiter(values, np.int64)
+
+
+def owners(parts: Sequence[Sized]) -> Array:
+    """For the items of all `parts` end to end, which part each is from."""
+    return np.repeat(np.arange(len(parts)), list(map(len, parts)))
+
+
+def sums_before(values: Array) -> Array:
+    """The sum of the values before each position, and last of all: `sums[b] - sums[a]` adds up `values[a:b]`."""
+    return np.append(0, np.cumsum(values))
 
 
 def ranges(starts: Array, counts: Array) -> tuple[Array, Array]:

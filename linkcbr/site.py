@@ -85,7 +85,7 @@ class Site:
             found = self._find_beside(page.name, path)
         else:
             # Markdown links name a source file from the source's folder, or an address from the page's address.
-            is_source = path.lower().endswith(MARKDOWN_SUFFIXES)
+            is_source = is_markdown_name(path)
             found = self._find_beside(page.name if is_source else page.address, path)
             if found.reach in (Reach.MISSING, Reach.OUTSIDE) and not is_source:
                 beside_source = self._find_beside(page.name, path)
@@ -140,6 +140,10 @@ class Site:
 
     def is_redirect(self, name: str) -> bool:
         return name in self._onward
+
+
+def is_markdown_name(name: str) -> bool:
+    return name.lower().endswith(MARKDOWN_SUFFIXES)
 
 
 def is_error_page(page: Page) -> bool:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from linkcbr import urls
 from linkcbr.model import Page, Position
-from linkcbr.site import MARKDOWN_SUFFIXES, Destination, Reach, Site, is_error_page
+from linkcbr.site import Destination, Reach, Site, is_error_page, is_markdown_name
 
 Locate = Callable[[Page, Sequence[str]], Sequence[Position | None]]
 
@@ -66,7 +66,7 @@ def needs_links(site: Site, page: Page) -> bool:
 def _why_missing(site: Site, found: Destination) -> str:
     if not found.via:
         return "no such page"
-    is_source = found.via in site.files and found.via.lower().endswith(MARKDOWN_SUFFIXES)
+    is_source = found.via in site.files and is_markdown_name(found.via)
     return "the build leaves this page out" if is_source else "redirects to a missing page"
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, distinct, run_starts
+from linkcbr.arrays import Array, Sparse, distinct, owners, run_starts
 
 # Inverting takes cubic time, so a larger site is learnt as several case bases of neighbouring pages.
 MAX_CASES = 1200
@@ -28,7 +28,7 @@ class CaseBase:
         solutions = Sparse.marking(np.append(links.rows, own), np.append(links.columns, own), links.shape)
         damped = self._damped(symptoms)
         members = np.array_split(own, -(-count // MAX_CASES))
-        self._group_of = np.repeat(np.arange(len(members)), [len(cases) for cases in members])
+        self._group_of = owners(members)
         self._groups = [_Group(int(cases[0]), damped.take(cases), solutions.take(cases)) for cases in members]
 
     def classify(self, cases: Array, symptoms: Sparse | None = None) -> Array:

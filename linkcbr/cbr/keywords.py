@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, largest_by
+from linkcbr.arrays import Array, Sparse, largest_by, owners
 from linkcbr.config import CaseSettings
 from linkcbr.model import Kind
 from linkcbr.text.corpus import Corpus
@@ -72,5 +72,5 @@ def _nouns(texts: Sequence[Tokens], shape: tuple[int, int]) -> Sparse:
 def _acronyms(corpus: Corpus, vocabulary: Vocabulary, shape: tuple[int, int]) -> Sparse:
     """Those that a page defines itself, as in "case-based reasoning (CBR)"."""
     found = [_DEFINED_ACRONYM.findall(page.text) for page in corpus.pages]
-    page = np.repeat(np.arange(len(found)), [len(words) for words in found])
+    page = owners(found)
     return Sparse.marking(page, vocabulary.terms_of([word for words in found for word in words]), shape)

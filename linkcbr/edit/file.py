@@ -10,7 +10,7 @@ from w3lib.encoding import html_encoding, to_unicode
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Position
 from linkcbr.read.markdown.decoding import encoding_of, with_line_feeds
-from linkcbr.read.markdown.names import is_markdown_name
+from linkcbr.site import is_markdown_name
 from linkcbr.store.lines import LINE_END
 
 

@@ -12,10 +12,9 @@ from typing import NamedTuple
 from linkcbr import urls
 from linkcbr.edit.file import EditError, is_markdown
 from linkcbr.model import Page, Proposal
-from linkcbr.read.markdown.names import is_markdown_name
 from linkcbr.read.markdown.project import configuration_for
 from linkcbr.read.markdown.translations import Translations
-from linkcbr.site import Reach, Site
+from linkcbr.site import Reach, Site, is_markdown_name
 
 
 class Start(Enum):

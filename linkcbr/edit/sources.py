@@ -11,9 +11,9 @@ from linkcbr.errors import LinkcbrError, PageError
 from linkcbr.model import Kind, Page
 from linkcbr.read.folder import MAX_PAGE_BYTES, walk
 from linkcbr.read.markdown.decoding import decode_text
-from linkcbr.read.markdown.names import is_markdown_name, published_address
+from linkcbr.read.markdown.names import published_address
 from linkcbr.read.markdown.project import dialect_of
-from linkcbr.site import Site
+from linkcbr.site import Site, is_markdown_name
 
 MIN_LETTERS = 20  # of a paragraph that tells pages apart
 

@@ -17,7 +17,7 @@ def baselines(knowledge: Knowledge, name: str) -> Iterator[tuple[str, dict[str, 
     page, pages = np.array([graph.number_of(name)]), graph.page_count
     senses = names.senses.take(mentioned.take(page).columns).columns
     targets, spread = names.target[senses], mentioned.column_counts[names.name[senses]]
-    is_title = names.origins[senses] & 1 << Origin.TITLE != 0
+    is_title = names.comes_from(senses, Origin.TITLE)
     scores = {
         "case base alone": knowledge.cases.classify(page)[0],
         "other pages' link texts": largest_by(targets, names.links.column_counts[senses] / spread, graph.shape[1]),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_by, rank_within
+from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_by, rank_within, sums_before
 from linkcbr.propose.mentions import Mentions
 from linkcbr.propose.names import Names
 from linkcbr.propose.pairs import Pairs
@@ -101,7 +101,7 @@ def _topic_features(mentions: Mentions, mention: Array, target: Array, topics: T
     padding = np.zeros(CONTEXT_WORDS + 1, np.int32)
     terms = np.concatenate([padding, corpus.topic[content], padding])
     blocks = np.concatenate([padding - 1, corpus.block[content], padding - 1])
-    before = np.append(0, np.cumsum(corpus.topic != 0)) + len(padding)
+    before = sums_before(corpus.topic != 0) + len(padding)
     first, last = before[mentions.first[mention]], before[mentions.last[mention]]
     steps = np.arange(CONTEXT_WORDS)
     around = np.concatenate([first[:, None] - 1 - steps, last[:, None] + steps], axis=1)

@@ -59,7 +59,7 @@ def is_learnt(site: Site, page: Page) -> bool:
     return bool(page.text) and not site.is_redirect(page.name) and not (is_error_page(page) or original_of(site, page))
 
 
-def may_be_target(site: Site, page: Page, now: float) -> bool:
+def may_be_target(page: Page, now: float) -> bool:
     meta = page.meta
     if meta.noindex or not meta.is_target or meta.state == "draft":
         return False

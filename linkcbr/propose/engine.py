@@ -62,5 +62,5 @@ class Engine:
         return (
             target in site.pages
             and is_learnt(site, site.pages[target])
-            and may_be_target(site, site.pages[target], self._now)
+            and may_be_target(site.pages[target], self._now)
         )

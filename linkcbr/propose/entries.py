@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, integers, ranges
+from linkcbr.arrays import Array, Sparse, integers, ranges, sums_before
 from linkcbr.model import Page
 from linkcbr.propose.graph import NOWHERE, LinkGraph, Role
 from linkcbr.propose.labels import MAX_LABEL_CHARACTERS, WHOLE_PAGE, Origin, labels
@@ -75,7 +75,7 @@ def _with_parts(tokens: Tokens, has_parts: Array, is_vague: Array) -> tuple[Arra
     is_glued = tokens.gap & (FULL_STOP | SPACE) == FULL_STOP  # "go.dev" and "1.22" are names, and their halves are not
     is_telling = (~tokens.is_function | (tokens.shape == UPPER)) & (tokens.shape != NUMBER)
     is_telling[:-1] |= (tokens.shape[:-1] == NUMBER) & (tokens.shape[1:] == NUMBER) & is_glued[1:-1]
-    told = np.append(0, np.cumsum(is_telling & ~is_vague))
+    told = sums_before(is_telling & ~is_vague)
     bounds = tokens.bounds
     lengths = np.diff(bounds)
     whole = np.flatnonzero((told[bounds[1:]] > told[bounds[:-1]]) & (lengths <= MAX_WORDS))

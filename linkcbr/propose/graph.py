@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from linkcbr import urls
-from linkcbr.arrays import Sparse, integers
+from linkcbr.arrays import Sparse, integers, owners
 from linkcbr.model import Kind, Page
 from linkcbr.propose.editions import original_of
 from linkcbr.site import Reach, Site
@@ -119,7 +119,7 @@ class LinkGraph:
         return self._marking(targets)
 
     def _marking(self, targets: list[list[int]]) -> Sparse:
-        rows = np.repeat(np.arange(len(targets)), [len(found) for found in targets])
+        rows = owners(targets)
         return Sparse.marking(rows, integers(t for found in targets for t in found), (len(targets), self.shape[1]))
 
     def _number_outside(self, url: str) -> int:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse
+from linkcbr.arrays import Array, Sparse, owners
 from linkcbr.cbr.attributes import attributes
 from linkcbr.cbr.casebase import CaseBase
 from linkcbr.cbr.keywords import keywords, stop_terms
@@ -61,7 +61,7 @@ class Knowledge:
 
         (self.graph, sightings), (corpora, counts) = both(read_links, self._read_words)
         is_allowed = np.full(self.graph.shape[1], settings.outside_links)
-        is_allowed[: len(self.pages)] = [page is not BLANK and may_be_target(site, page, now) for page in self.pages]
+        is_allowed[: len(self.pages)] = [page is not BLANK and may_be_target(page, now) for page in self.pages]
         self.topics = Topics(corpora, counts)
         self.targets = Targets(self.pages, corpora, self.graph, is_allowed)
 
@@ -122,7 +122,7 @@ class Knowledge:
         """The problem half of each page's case: its keywords and its attributes."""
         words = keywords(corpus, self._settings.cases, self._stop_terms, self.vocabulary)
         found = [self.attributes(page) for page in corpus.pages]
-        rows = np.repeat(np.arange(len(found)), [len(each) for each in found])
+        rows = owners(found)
         terms = self.vocabulary.number_terms([name for each in found for name in each])
         values = np.array([value for each in found for value in each.values()])
         symptoms = words.plus(Sparse.summed(rows, terms, values, words.shape))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, largest_by, order_by, run_starts, scrambled
+from linkcbr.arrays import Array, Sparse, largest_by, order_by, run_starts, scrambled, sums_before
 from linkcbr.model import Kind
 from linkcbr.propose.batch import Batch
 from linkcbr.propose.cues import Cues
@@ -73,7 +73,7 @@ class Mentions:
         """The best mention of each name on each page; with `free_only`, of those that are not in a link."""
         if not free_only:
             return self.starts
-        linked = np.append(0, np.cumsum(self.corpus.in_link))
+        linked = sums_before(self.corpus.in_link)
         free = np.flatnonzero(linked[self.wide_last] == linked[self.wide_first])
         return free[run_starts(self.group[free])]
 
@@ -116,5 +116,5 @@ def _crosses_emphasis(corpus: Corpus, first: Array, last: Array) -> Array:
 
 def _setting(tokens: Tokens, first: Array, last: Array) -> Array:
     """A hash of each range of words with the word on each side, by which a stock sentence is known again."""
-    sums = np.append(0, np.cumsum(scrambled(tokens.term)))
+    sums = sums_before(scrambled(tokens.term))
     return sums[np.minimum(last + 1, len(tokens))] - sums[np.maximum(first - 1, 0)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, Tally, largest_by, scrambled
+from linkcbr.arrays import Array, Sparse, Tally, largest_by, scrambled, sums_before
 from linkcbr.propose.entries import Entries
 from linkcbr.propose.graph import NOWHERE, LinkGraph
 from linkcbr.propose.labels import Origin
@@ -19,10 +19,10 @@ class Names:
 
     def __init__(self, entries: Entries, graph: LinkGraph, spread: Array, in_code: Array) -> None:
         tokens, (pages, targets) = entries.tokens, graph.shape
-        is_vague = ~np.isin(entries.origin, (Origin.TITLE, Origin.LINK)) & (entries.last - entries.first == 1)
-        unknown = np.append(0, np.cumsum(tokens.term == UNKNOWN_TERM))  # words that no page has
-        is_vague &= spread[tokens.term[entries.first]] > COMMON_SHARE + 10 / pages
-        entries.keep(~is_vague & (unknown[entries.last] == unknown[entries.first]))
+        is_common = ~np.isin(entries.origin, (Origin.TITLE, Origin.LINK)) & (entries.last - entries.first == 1)
+        is_common &= spread[tokens.term[entries.first]] > COMMON_SHARE + 10 / pages
+        unknown = sums_before(tokens.term == UNKNOWN_TERM)  # words that no page has
+        entries.keep(~is_common & (unknown[entries.last] == unknown[entries.first]))
         self.trie = Trie(tokens.term, entries.first, entries.last, len(spread))
         size, name = self.trie.size, self.trie.numbers
 
@@ -64,6 +64,9 @@ class Names:
         self.senses = Sparse(self.name, np.arange(len(keys)), strength, (size, len(keys))).top(MAX_SENSES)
         self._by_sense = Sparse.marking(sense, np.arange(len(sense)), (len(keys), len(sense)))
 
+    def comes_from(self, senses: Array, origin: Origin) -> Array:
+        return self.origins[senses] & 1 << origin != 0
+
     def uses(self, sense: int) -> list[tuple[Origin, int, int]]:
         """Each origin of a sense, with the page that it stands on and its place there."""
         at, entries = self._by_sense.row(sense)[0], self.entries
@@ -80,5 +83,5 @@ def keyed(hashes: Array, in_code: Array, target: Array | int = NOWHERE) -> Array
 def spelling(tokens: Tokens, first: Array, last: Array) -> Array:
     """A hash of each range of words as it is spelt, with the punctuation inside it."""
     marks = (tokens.gap[:-1] & MARK).astype(np.int64) * 0x51ED270B5D3
-    sums = np.append(0, np.cumsum(scrambled(tokens.word) + marks))
+    sums = sums_before(scrambled(tokens.word) + marks)
     return sums[last] - sums[first] - marks[first]

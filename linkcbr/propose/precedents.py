@@ -38,7 +38,7 @@ class Precedents:
         is_label = (names.origins[sense] & _STRONG_LABELS != 0) & (page != target)
         # Only where it could matter, as this would be by far the largest tally.
         is_passed = ~is_linked & (prose.row_counts[page] > 0) & (page != target)
-        is_passed &= (names.links.column_counts[sense] > 0) | (names.origins[sense] & 1 << Origin.TITLE != 0)
+        is_passed &= (names.links.column_counts[sense] > 0) | names.comes_from(sense, Origin.TITLE)
         return {
             "spell so": Tally.cells(on, keyed(mentions.spelt, mentions.in_code)),
             "set so": Tally.cells(on, keyed(mentions.setting, mentions.in_code)),

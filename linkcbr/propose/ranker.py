@@ -98,9 +98,8 @@ def pair_inputs(candidates: Candidates, inputs: Array, chances: Array) -> Array:
     claims = chances[best][owner]
     size = int(words.max(initial=0)) + 1
     strongest, all_claims = largest_by(words, claims, size), np.bincount(words, claims, size)
-    is_other = (candidates.first >= candidates.last[best][np.searchsorted(placed, pair)]) | (
-        candidates.last <= candidates.first[best][np.searchsorted(placed, pair)]
-    )
+    best_of_pair = best[np.searchsorted(placed, pair)]
+    is_other = (candidates.first >= candidates.last[best_of_pair]) | (candidates.last <= candidates.first[best_of_pair])
     sentence = candidates.sentence[best]
     of_best = {
         "has phrase": np.ones(len(best)),

@@ -63,8 +63,8 @@ def sift(mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents)
 
     # Where a whole title or heading stands, a part of it is no way to link there, unless authors have done so.
     pair = phrases.row * pairs.is_open.shape[1] + names.target[phrases.sense]
-    is_title = names.origins[phrases.sense] & 1 << Origin.TITLE != 0
-    is_whole = is_title | (names.origins[phrases.sense] & 1 << Origin.HEADING != 0)
+    is_title = names.comes_from(phrases.sense, Origin.TITLE)
+    is_whole = is_title | names.comes_from(phrases.sense, Origin.HEADING)
     is_lesser = is_within_longer(mentions, phrases.mention, pair, is_title)
     is_lesser |= is_within_longer(mentions, phrases.mention, pair, is_whole) & ~is_whole
     return _only(phrases, (phrases.links > 0) | ~is_lesser)

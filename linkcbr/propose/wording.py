@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Features
+from linkcbr.arrays import Array, Features, sums_before
 from linkcbr.propose.mentions import Mentions
 from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, QUOTE, SPACE
 
@@ -98,7 +98,7 @@ def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
 
 
 def _count(marked: Array, first: Array, last: Array) -> Array:
-    sums = np.append(0, np.cumsum(marked, dtype=np.int32))
+    sums = sums_before(marked)
     return sums[np.minimum(last, len(marked))] - sums[np.maximum(first, 0)]
 
 

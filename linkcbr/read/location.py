@@ -11,7 +11,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.read.folder import HTML_SUFFIXES, FolderReader, HtmlFolder, Layout, walk
 from linkcbr.read.markdown.project import CONFIGURATIONS, find_project, open_project
 from linkcbr.read.reader import Progress, Reader
-from linkcbr.site import MARKDOWN_SUFFIXES
+from linkcbr.site import is_markdown_name
 from linkcbr.store.cache import Cache
 
 MAX_FOLDERS_BETWEEN = 4  # without pages of their own, as in blog/2024/05/17/
@@ -66,7 +66,7 @@ def _site(folder: Path) -> Location:
 
 
 def _page(path: Path, given: Path | str) -> Location:
-    is_markdown = path.name.lower().endswith(MARKDOWN_SUFFIXES)
+    is_markdown = is_markdown_name(path.name)
     if not is_markdown and not path.name.lower().endswith(HTML_SUFFIXES):
         raise LinkcbrError("not a page; name an HTML or Markdown file, or a site's folder.", given)
     layout = open_project(find_project(path) or _top_folder(path, True)) if is_markdown else None
@@ -80,7 +80,7 @@ def _is_mostly_markdown(folder: Path) -> bool:
     if any((folder / name).is_file() for name in urls.INDEX_PAGES) and not (folder / "_config.yml").exists():
         return False
     names = [name.lower() for name, _ in walk(folder, [])]
-    markdown = [name for name in names if name.endswith(MARKDOWN_SUFFIXES)]
+    markdown = [name for name in names if is_markdown_name(name)]
     html = [name for name in names if name.endswith(HTML_SUFFIXES)]
     if any(not name.startswith(_ABOUT_THE_PROJECT) for name in markdown):
         html = [name for name in html if name.partition("/")[0] not in _PUBLISHED_FOLDERS]
@@ -94,7 +94,7 @@ def _top_folder(page: Path, is_markdown: bool) -> Path:
         names = {entry.name for entry in folder.iterdir()} if os.access(folder, os.R_OK) else set()
         if is_markdown:
             is_top = folder.name in _SOURCE_FOLDERS
-            has_pages = any(name.lower().endswith(MARKDOWN_SUFFIXES) for name in names)
+            has_pages = any(is_markdown_name(name) for name in names)
         else:
             has_pages = not names.isdisjoint(urls.INDEX_PAGES)
             is_top = has_pages and (folder.name in _PUBLISHED_FOLDERS or "sitemap.xml" in names)

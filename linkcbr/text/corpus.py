@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from linkcbr.arrays import Array, ranges
+from linkcbr.arrays import Array, owners, ranges
 from linkcbr.model import Kind, Link, Page, Style
 from linkcbr.parallel import in_threads
 from linkcbr.text.tokens import Split, Tokens, Vocabulary, tokenize
@@ -92,7 +92,7 @@ class Corpus:
 
 def _columns(parts: Sequence[Sequence[object]], *fields: str) -> list[Array]:
     """For the blocks, spans or links of each page in turn: the page, and the values of `fields`."""
-    page, everything = np.repeat(np.arange(len(parts)), list(map(len, parts))), list(chain.from_iterable(parts))
+    page, everything = owners(parts), list(chain.from_iterable(parts))
     return [page, *(np.fromiter(map(attrgetter(field), everything), np.int64, len(page)) for field in fields)]
 
 

@@ -14,11 +14,12 @@ from linkcbr.read.folder import walk
 from linkcbr.read.markdown.blog import Blog
 from linkcbr.read.markdown.configuration import Configuration, text_of
 from linkcbr.read.markdown.decoding import decode_text
-from linkcbr.read.markdown.names import is_index, is_markdown_name, published_address
+from linkcbr.read.markdown.names import is_index, published_address
 from linkcbr.read.markdown.snippets import all_named_in, read_snippet, snippet_path
 from linkcbr.read.markdown.survey import Survey
 from linkcbr.read.markdown.templating import UNKNOWN_HREF
 from linkcbr.read.markdown.translations import Translations
+from linkcbr.site import is_markdown_name
 from linkcbr.store.cache import digest
 
 NAV_PLUGINS = ("awesome-pages", "awesome-nav", "literate-nav")

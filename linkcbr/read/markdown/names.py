@@ -2,12 +2,6 @@
 
 import re
 
-from linkcbr.site import MARKDOWN_SUFFIXES
-
-
-def is_markdown_name(name: str) -> bool:
-    return name.lower().endswith(MARKDOWN_SUFFIXES)
-
 
 def is_index(name: str) -> bool:
     return name.rpartition("/")[2].rpartition(".")[0] in ("index", "_index", "README")

@@ -10,9 +10,10 @@ from linkcbr.model import Page
 from linkcbr.read.folder import walk
 from linkcbr.read.markdown.decoding import decode_text
 from linkcbr.read.markdown.dialect import Dialect
-from linkcbr.read.markdown.names import is_markdown_name, published_address
+from linkcbr.read.markdown.names import published_address
 from linkcbr.read.markdown.survey import Survey
 from linkcbr.read.markdown.templating import UNKNOWN_HREF
+from linkcbr.site import is_markdown_name
 from linkcbr.store.cache import digest
 
 HUGO_CONFIGURATIONS = ("hugo.toml", "hugo.yaml", "hugo.json", "config.toml", "config.yaml", "config/_default")

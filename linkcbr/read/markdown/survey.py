@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from linkcbr.errors import PageError
 from linkcbr.read.folder import MAX_PAGE_BYTES, walk
 from linkcbr.read.markdown.decoding import decode_text
-from linkcbr.read.markdown.names import is_markdown_name
+from linkcbr.site import is_markdown_name
 
 Fact = TypeVar("Fact")
 

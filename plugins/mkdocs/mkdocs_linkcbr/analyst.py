@@ -17,8 +17,8 @@ from linkcbr.model import Proposal
 from linkcbr.read.documents import Document, Documents
 from linkcbr.read.folder import walk
 from linkcbr.read.markdown.front_matter import FrontMatter
-from linkcbr.read.markdown.names import is_markdown_name
 from linkcbr.read.metadata import parse_language
+from linkcbr.site import is_markdown_name
 from linkcbr.store.cache import Cache, digest
 from linkcbr.ui.worker import serve
 from linkcbr.urls import is_url
