@@ -139,6 +139,20 @@ def test_the_title_is_not_linked_where_no_link_may_stand(body):
     assert all(p.phrase != GRAFTING for p in everything(orchard(body)).values())
 
 
+@pytest.mark.parametrize(
+    ("written", "phrase"),
+    [
+        ('Whip Grafting "Guide"', 'Whip Grafting "Guide"'),
+        ("Whip Grafting “Guide”", "Whip Grafting “Guide”"),
+        ('"Whip Grafting Guide"', GRAFTING),
+    ],
+)
+def test_a_phrase_closes_the_quotes_that_it_opens(written, phrase):
+    grafting = topic("grafting.html").replace(GRAFTING, phrase)
+    found = everything(orchard(MENTION.replace(GRAFTING, written), grafting=grafting))
+    assert found["diary.html", "grafting.html"].phrase == phrase
+
+
 def test_a_code_span_is_linked_whole():
     grafting = topic(
         "grafting.html", '<dl><dt id="bind">bind_graft(tape)</dt><dd>Wraps the union up tightly.</dd></dl>'

@@ -19,7 +19,7 @@ MIN_SHARE = 0.07  # of the pair's probability; with less, the link is likely but
 UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
 
 _SPACES = re.compile(r"\s+")
-_CLOSERS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«"}
+_CLOSERS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«", '"': '"'}
 
 
 class Choice(NamedTuple):
@@ -84,7 +84,9 @@ def _bounds(corpus: Corpus, choice: Choice) -> tuple[int, int]:
     if not corpus.in_code[last] and text.startswith("()", end):
         end += 2
     for opener, closer in _CLOSERS.items():
-        if text.startswith(closer, end) and text.count(opener, start, end) > text.count(closer, start, end):
+        opened = text.count(opener, start, end)
+        is_open = opened % 2 == 1 if opener == closer else opened > text.count(closer, start, end)
+        if is_open and text.startswith(closer, end):
             end += 1
     inner = text[start:end]
     return start + len(inner) - len(inner.lstrip()), start + len(inner.rstrip())
