@@ -51,6 +51,7 @@ def test_the_phrase_is_underlined_and_the_panel_tells_why(tmp_path, page, theme)
         entry.get_by_role("link").click()
         page.get_by_role("region", name="Pages that could link here").get_by_role("link", name="Sketching").wait_for()
         assert not outside
+        page.close()  # before the server stops: the theme's search may still be loading its scripts
 
 
 def test_it_follows_instant_navigation_and_saves(tmp_path, page):
