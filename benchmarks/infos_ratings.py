@@ -14,10 +14,10 @@ from pathlib import Path
 from statistics import mean
 
 from linkcbr.config import TriageSettings
+from linkcbr.decisions.articles import article_of
 from linkcbr.infos import Filter, Rating
 from linkcbr.infos.cascade import Judgement, accuracy
 from linkcbr.model import Verdict
-from linkcbr.propose.articles import article_of
 from linkcbr.read.html import decode, read_html
 
 Outcomes = list[tuple[Judgement, bool]]

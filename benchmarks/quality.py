@@ -13,13 +13,13 @@ from pathlib import Path
 from statistics import fmean
 
 from linkcbr import Assistant, Proposal, Settings
-from linkcbr.evaluate import links_between_pages
+from linkcbr.evaluate.baselines import baselines
+from linkcbr.evaluate.hiding import without_links
+from linkcbr.evaluate.measure import links_between_pages
 from linkcbr.parallel import in_processes
-from linkcbr.propose.baselines import baselines
 from linkcbr.propose.engine import Engine
-from linkcbr.propose.hiding import without_links
 from linkcbr.propose.order import Wanted
-from linkcbr.propose.ranker import Ranker
+from linkcbr.propose.rank.ranker import Ranker
 from linkcbr.site import Site
 
 DRAFTS, ORPHANS, GAPS = 0.2, 0.1, 0.1

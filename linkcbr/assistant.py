@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from linkcbr.audit.broken import Check, check
 from linkcbr.config import Settings
+from linkcbr.edit.outdated import why_outdated
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal, Verdict
 from linkcbr.propose.order import Wanted, first_of_each
-from linkcbr.propose.outdated import why_outdated
 from linkcbr.read.documents import Documents
 from linkcbr.read.reader import Progress, no_progress
 from linkcbr.site import Site
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from linkcbr.audit.site_audit import Audit, Trust
     from linkcbr.edit.plan import Plan
     from linkcbr.edit.writing import Undone
-    from linkcbr.evaluate import Evaluation
+    from linkcbr.evaluate.measure import Evaluation
     from linkcbr.propose.engine import Engine
     from linkcbr.propose.explain import Case, Explanation
 
@@ -187,7 +187,7 @@ class Assistant:
     def audit(self) -> "Audit":
         """All that the report shows."""
         from linkcbr.audit.site_audit import LOWEST_PROBABILITY, Trust, audit
-        from linkcbr.evaluate import rehearsal, replay
+        from linkcbr.evaluate.measure import rehearsal, replay
 
         work, site, least = self._work, self.site, self.settings.min_probability
         ranked = work.ranked(site.pages, Wanted(min(least, LOWEST_PROBABILITY)))  # one scoring serves two uses
@@ -200,7 +200,7 @@ class Assistant:
         return audit(site, *results, show=work.show, positions=work.positions(site), now=work.clock(), page=self.page)
 
     def evaluate(self) -> "Evaluation":
-        from linkcbr.evaluate import Evaluation, held_out, replay
+        from linkcbr.evaluate.measure import Evaluation, held_out, replay
 
         work, engine = self._work, self._work.engine()
         tested = held_out(engine, self.settings, work.clock(), work.progress)

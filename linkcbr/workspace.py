@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from linkcbr.config import Settings, load_settings, with_overrides
+from linkcbr.decisions.feedback import Feedback
+from linkcbr.edit.outdated import is_reworded
 from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
-from linkcbr.propose.feedback import Feedback
 from linkcbr.propose.order import Wanted, best_first, first_of_each
-from linkcbr.propose.outdated import is_reworded
 from linkcbr.read.documents import DocumentReader, Documents
 from linkcbr.read.location import Location, find_location
 from linkcbr.read.reader import Progress, Reader
@@ -109,7 +109,7 @@ class Workspace:
     def engine(self) -> "Engine":
         site = self.site  # first, as forking to read it is quicker before numpy is loaded
         from linkcbr.propose.engine import Engine
-        from linkcbr.propose.graph import Accepted
+        from linkcbr.propose.index.graph import Accepted
 
         accepted = [Accepted(*link) for link in self.feedback.accepted_links(site)]
         if self._engine is None or (not self.is_behind and self._engine.accepted != accepted):

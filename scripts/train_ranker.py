@@ -17,17 +17,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkcbr.config import Settings
+from linkcbr.evaluate.hiding import without_links
 from linkcbr.model import Kind, Page
 from linkcbr.parallel import in_processes
-from linkcbr.propose.batch import Batch
-from linkcbr.propose.candidates import Candidates
-from linkcbr.propose.editions import Editions
-from linkcbr.propose.examples import label
-from linkcbr.propose.hiding import without_links
-from linkcbr.propose.knowledge import Knowledge
-from linkcbr.propose.labels import title_block
-from linkcbr.propose.network import Network, logistic
-from linkcbr.propose.ranker import WEIGHTS_FILE, Ranker, pair_inputs, phrase_inputs
+from linkcbr.propose.candidates.candidates import Candidates
+from linkcbr.propose.index.batch import Batch
+from linkcbr.propose.index.editions import Editions
+from linkcbr.propose.index.page_names import title_block
+from linkcbr.propose.rank.network import Network, logistic
+from linkcbr.propose.rank.ranker import WEIGHTS_FILE, Ranker, pair_inputs, phrase_inputs
+from linkcbr.propose.rank.training import label
+from linkcbr.propose.site_index import Knowledge
 from linkcbr.read.folder import FolderReader, HtmlFolder
 from linkcbr.site import Reach, Site
 from linkcbr.store.cache import Cache

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from linkcbr.arrays import Sparse, rank_within
-from linkcbr.propose.trie import Trie
+from linkcbr.propose.index.trie import Trie
 from linkcbr.text.tokens import Vocabulary, tokenize
 
 seeds = pytest.mark.parametrize("seed", range(10))

@@ -10,7 +10,7 @@ from linkcbr.model import Kind, Link, Page
 from linkcbr.site import Destination, Reach, Site, is_error_page
 
 if TYPE_CHECKING:
-    from linkcbr.propose.editions import Editions
+    from linkcbr.propose.index.editions import Editions
 
 DAMPING = 0.85
 RANK_ROUNDS = 60  # the error shrinks by DAMPING each round
@@ -41,7 +41,7 @@ class LinkMap:
 
     @cached_property
     def editions(self) -> "Editions":
-        from linkcbr.propose.editions import Editions
+        from linkcbr.propose.index.editions import Editions
 
         return Editions(self.site, None)
 

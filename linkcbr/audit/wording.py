@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from linkcbr.audit.kinds import Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
 from linkcbr.model import Link, Page, Quote, Style
-from linkcbr.propose.editions import Edition
+from linkcbr.propose.index.editions import Edition
 from linkcbr.site import Reach
 from linkcbr.text.languages import fold
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Page, Proposal
-from linkcbr.propose.editions import Edition, Editions, is_learnt, may_be_source, may_be_target
-from linkcbr.propose.graph import Accepted
-from linkcbr.propose.knowledge import Knowledge
+from linkcbr.propose.index.editions import Edition, Editions, is_learnt, may_be_source, may_be_target
+from linkcbr.propose.index.graph import Accepted
 from linkcbr.propose.order import Wanted
 from linkcbr.propose.proposer import Proposer
-from linkcbr.propose.ranker import Ranker
+from linkcbr.propose.rank.ranker import Ranker
+from linkcbr.propose.site_index import Knowledge
 from linkcbr.site import Site
 
 

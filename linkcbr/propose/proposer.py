@@ -10,14 +10,14 @@ import numpy as np
 from linkcbr.arrays import Array, order_by
 from linkcbr.model import Page, Proposal
 from linkcbr.parallel import in_threads
-from linkcbr.propose.candidates import Candidates
-from linkcbr.propose.examples import Labels, label
-from linkcbr.propose.knowledge import Knowledge, Subject
+from linkcbr.propose.candidates.candidates import Candidates
 from linkcbr.propose.order import Wanted
-from linkcbr.propose.placement import choose, quote_of
-from linkcbr.propose.ranker import Ranker, Scores, shipped_ranker
-from linkcbr.propose.reasons import Reasons
-from linkcbr.propose.sections import Sections
+from linkcbr.propose.present.placement import choose, quote_of
+from linkcbr.propose.present.reasons import Reasons
+from linkcbr.propose.present.sections import Sections
+from linkcbr.propose.rank.ranker import Ranker, Scores, shipped_ranker
+from linkcbr.propose.rank.training import Labels, label
+from linkcbr.propose.site_index import Knowledge, Subject
 from linkcbr.site import Site
 
 REHEARSED_WORDS = 120_000  # of prose; enough to fit the ranker's last layer

@@ -75,6 +75,5 @@ def _cache_home() -> Path:
 def _program_version() -> str:
     """Changes with any of linkcbr's own files, so that an install from git never meets an older commit's cache."""
     package = Path(__file__).parents[1]
-    files = sorted([*package.glob("*.py"), *package.glob("*/*.*"), *package.glob("read/*/*.py")])
-    # Python writes bytecode whenever it first imports a module, which may be between two runs.
-    return digest(*(f"{path.name} {path.stat().st_mtime_ns}" for path in files if path.parent.name != "__pycache__"))
+    files = [*package.glob("**/*.py"), *package.glob("data/*")]
+    return digest(*sorted(f"{path.name} {path.stat().st_mtime_ns}" for path in files))

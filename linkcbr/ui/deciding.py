@@ -9,7 +9,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.ui.terminal import safe
 
 if TYPE_CHECKING:
-    from linkcbr.propose.feedback import Feedback
+    from linkcbr.decisions.feedback import Feedback
     from linkcbr.store.decisions import Entry, Recorded
 
 id_option = click.option("--id", "ids", metavar="ID", multiple=True, help="A proposal, as `suggest` showed it.")

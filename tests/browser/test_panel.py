@@ -1,6 +1,6 @@
 import pytest
-from conftest import write_files
-from mkdocs_projects import MENTION, PAGE, PLAIN, Server, make_project
+from support.mkdocs_projects import MENTION, PAGE, PLAIN, Server, make_project
+from support.sites import write_files
 
 PLUGINS = ["search", "linkcbr"]
 MATERIAL = {"name": "material", "font": False}

@@ -1,10 +1,10 @@
 """The report, as a reader uses it."""
 
 import pytest
-from audited import garden, neglected_garden, reviewing
-from audited import page as garden_page
-from conftest import run
 from playwright.sync_api import expect
+from support.audited import garden, neglected_garden, reviewing
+from support.audited import page as garden_page
+from support.sites import run
 
 
 def report_of(site):

@@ -2,9 +2,9 @@
 
 import re
 
-from audited import garden, reviewing, serving
-from audited import page as garden_page
 from playwright.sync_api import expect
+from support.audited import garden, reviewing, serving
+from support.audited import page as garden_page
 
 LINK = '<a href="heap.html">compost heap</a>'
 

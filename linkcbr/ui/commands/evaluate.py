@@ -7,7 +7,7 @@ from linkcbr.ui.options import filter_options, format_option, opened, reviewer_o
 from linkcbr.ui.terminal import bold, counted, dim, percent, safe
 
 if TYPE_CHECKING:
-    from linkcbr.evaluate import Evaluation
+    from linkcbr.evaluate.measure import Evaluation
 
 SHOWN_PAGES = 30
 

@@ -9,7 +9,7 @@ from linkcbr.ui.options import format_option, opened, reviewer_option, site_opti
 from linkcbr.ui.terminal import bold, counted, dim, safe
 
 if TYPE_CHECKING:
-    from linkcbr.propose.triage import Profile
+    from linkcbr.decisions.triage import Profile
 
 
 @click.command()

@@ -1,0 +1,1 @@
+"""What authors accepted and rejected, and what that says of today's proposals."""

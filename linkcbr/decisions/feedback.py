@@ -1,0 +1,206 @@
+"""The author's yes and no: recording them, and what they say of other proposals."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from msgspec.structs import replace
+
+from linkcbr import urls
+from linkcbr.config import Settings
+from linkcbr.decisions.current import Standing, plain_phrase, topic_today
+from linkcbr.errors import LinkcbrError
+from linkcbr.model import Proposal
+from linkcbr.site import Site
+from linkcbr.store.decisions import MAX_COUNT, Decisions, DecisionStore, Entry, Recorded
+from linkcbr.store.places import find_place
+from linkcbr.store.reviewers import reviewer_name, without_addresses
+
+if TYPE_CHECKING:
+    from linkcbr.decisions.triage import Profile, Triage
+    from linkcbr.infos.cascade import Accuracy, Explanation
+
+
+class Feedback:
+    """One site's decisions. `origin` is the folder that its pages are named from, or its URL.
+
+    Every answer reflects the files as they are now. A method that writes returns what it added.
+    """
+
+    def __init__(
+        self,
+        origin: Path | str,
+        settings: Settings,
+        settings_file: Path | None,
+        reviewer: str | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._settings, self._settings_file, self._chosen_reviewer = settings, settings_file, reviewer
+        self._store = DecisionStore(find_place(origin, settings_file, settings.source), clock)
+        self._project = Path.cwd() if urls.is_url(str(origin)) else Path(origin).resolve()
+        self._read: tuple[str, Decisions] | None = None
+        self._bound: tuple[Site, Decisions, Standing] | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self._store.place.folder
+
+    @cached_property
+    def reviewer(self) -> str:
+        return reviewer_name(self._chosen_reviewer, self._project)
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._decisions().warnings
+
+    def fingerprint(self) -> str:
+        """Changes with the stored decisions and profile, and with the reviewer whom they are read for."""
+        stored = self._store.fingerprint()
+        return stored and f"{stored} {self.reviewer}"
+
+    def is_rejected(self, site: Site) -> Callable[[str, str, str | None], bool]:
+        """A test of a page, a target and a phrase against every reviewer's rejections."""
+        return self._standing(site).is_rejected
+
+    def accepted_links(self, site: Site) -> list[tuple[str, str, str | None]]:
+        """The page, target and phrase of each link that someone accepted and nobody rejected."""
+        standing = self._standing(site)
+        links = {
+            (page, target): entry.phrase
+            for _, page, target, entry in standing.rated
+            if page and page in site.pages and (target in site.pages or urls.is_url(target))
+            if page != target and "[address-" not in target and not standing.is_rejected(page, target)
+        }
+        return [(page, target, phrase) for (page, target), phrase in links.items()]
+
+    def triage(self, site: Site, proposals: list[Proposal]) -> list[Proposal]:
+        """The same proposals in the same order, each with its verdict."""
+        standing = self._standing(site)
+        if not (standing.rated or standing.overrides or self._settings.triage.patterns):
+            return proposals
+        triage = self._learnt(site)
+        verdicts = {target: triage.verdict(target) for target in {proposal.target for proposal in proposals}}
+        return [replace(proposal, verdict=verdicts[proposal.target]) for proposal in proposals]
+
+    def explain(self, site: Site, proposal: Proposal) -> "Explanation":
+        return self._learnt(site).explain(proposal.target)
+
+    def profile(self, site: Site) -> "Profile":
+        return self._learnt(site).profile(self.folder)
+
+    def evaluate(self, site: Site) -> "Accuracy | None":
+        """How well half the decisions predict the other half; None while they are too few."""
+        return self._learnt(site).evaluate() if self._standing(site).rated else None
+
+    def accept(self, site: Site, proposals: Iterable[Proposal]) -> Recorded:
+        """To take back exactly this call, pass the result's `ids` to `forget`."""
+        return self._decide(site, "accept", proposals)
+
+    def reject(self, site: Site, proposals: Iterable[Proposal]) -> Recorded:
+        return self._decide(site, "reject", proposals)
+
+    def reject_phrase(self, text: str) -> Recorded:
+        if not (phrase := plain_phrase(text)):
+            raise LinkcbrError("the phrase is empty; give the words that should never be linked.")
+        return self._record(Site({}), [Entry("reject", phrase=phrase)])
+
+    def reject_target(self, site: Site, target: str) -> Recorded:
+        """`target` is a page's name or address, or an outside URL."""
+        finder = self._standing(site).finder
+        name = finder.named(target)
+        return self._record(site, [Entry("reject", target=without_addresses(name), target_signs=finder.signs(name))])
+
+    def override(self, site: Site, table: str, feature: str, accepted: int, rejected: int) -> Recorded:
+        """Set a row of the profile by hand. Later decisions leave it as it is."""
+        if not (0 <= accepted <= MAX_COUNT and 0 <= rejected <= MAX_COUNT):
+            raise LinkcbrError(f"a row's counts must be between 0 and {MAX_COUNT:,}.")
+        feature = without_addresses(self._learnt(site).spelling_of(table, feature))
+        return self._record(
+            site, [Entry("override", table=table, feature=feature, accepted=accepted, rejected=rejected)]
+        )
+
+    def forget(self, ids: Iterable[str], only: Literal["accept", "reject"] | None = None) -> Recorded:
+        """Take back this reviewer's decisions on these proposals, whether or not they are still offered."""
+        wanted = set(ids)
+        return self._forget(lambda entry: entry.id in wanted and only in (None, entry.do))
+
+    def forget_phrase(self, text: str) -> Recorded:
+        phrase = plain_phrase(text)
+        return self._forget(lambda entry: not entry.target and phrase == (entry.phrase and plain_phrase(entry.phrase)))
+
+    def forget_target(self, site: Site, target: str) -> Recorded:
+        finder = self._standing(site).finder
+        stored = {entry.target for entries in self._decisions().standing.values() for entry in entries}
+        name = target if target in stored else without_addresses(finder.named(target))
+        return self._forget(lambda entry: not entry.page and name in (entry.target, topic_today(entry, finder)[1]))
+
+    def forget_override(self, site: Site, table: str, feature: str) -> Recorded:
+        triage = self._learnt(site)
+        row = triage.feature_of(table, feature)
+        return self._forget(lambda entry: entry.table == table and triage.feature_of(table, entry.feature or "") == row)
+
+    def deciders(self, proposal_id: str) -> list[str]:
+        """The reviewers whose decision on this proposal stands."""
+        standing = self._decisions().standing
+        return [name for name, entries in standing.items() if any(entry.id == proposal_id for entry in entries)]
+
+    def _decide(self, site: Site, do: Literal["accept", "reject"], proposals: Iterable[Proposal]) -> Recorded:
+        signs = self._standing(site).finder.signs
+        entries = [
+            Entry(
+                do,
+                without_addresses(proposal.page),
+                without_addresses(proposal.target),
+                proposal.phrase and without_addresses(proposal.phrase),
+                proposal.id,
+                page_signs=signs(proposal.page),
+                target_signs=signs(proposal.target),
+            )
+            for proposal in proposals
+        ]
+        return self._record(site, entries)
+
+    def _record(self, site: Site, entries: Sequence[Entry]) -> Recorded:
+        finder = self._standing(site).finder
+
+        def change(standing: Sequence[Entry]) -> Iterable[Entry]:
+            earlier = {topic_today(entry, finder): entry for entry in standing}
+            for topic, entry in {topic_today(entry, finder): entry for entry in entries}.items():
+                old = earlier.get(topic)
+                if old and replace(old, at=None) == entry:
+                    continue
+                if old and old.topic != entry.topic:  # it was decided under the pages' other names
+                    yield replace(old.forgotten(), id=None)
+                yield entry
+
+        return self._store.record(self.reviewer, change)
+
+    def _forget(self, is_meant: Callable[[Entry], bool]) -> Recorded:
+        return self._store.record(self.reviewer, lambda standing: map(Entry.forgotten, filter(is_meant, standing)))
+
+    def _decisions(self) -> Decisions:
+        fingerprint = self._store.fingerprint()
+        if self._read is None or self._read[0] != fingerprint:
+            self._read = fingerprint, self._store.read()
+        return self._read[1]
+
+    def _standing(self, site: Site) -> Standing:
+        decisions = self._decisions()
+        if self._bound is None or self._bound[0] is not site or self._bound[1] is not decisions:
+            self._bound = site, decisions, Standing(decisions, site)
+        return self._bound[2]
+
+    def _learnt(self, site: Site) -> "Triage":
+        self._triage.learn(site, self._standing(site), self.reviewer)
+        return self._triage
+
+    @cached_property
+    def _triage(self) -> "Triage":
+        from linkcbr.decisions.triage import Triage
+
+        try:
+            return Triage(self._settings)
+        except LinkcbrError as error:  # in a pattern
+            raise LinkcbrError(error.message, self._settings_file) from None

@@ -1,0 +1,1 @@
+"""Measuring the proposals on a site's own links."""

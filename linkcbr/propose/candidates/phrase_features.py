@@ -1,0 +1,107 @@
+"""What can be seen of a mention on its page: its spelling, its neighbours and its sentence."""
+
+import numpy as np
+
+from linkcbr.arrays import Array, Features, sums_before
+from linkcbr.propose.index.mentions import Mentions
+from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, QUOTE, SPACE
+
+
+def wording_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
+    return _of_words(mentions, chosen) | _of_neighbours(mentions, chosen) | _of_place(mentions, chosen, as_drafts)
+
+
+def _of_words(mentions: Mentions, chosen: Array) -> Features:
+    corpus, tokens = mentions.corpus, mentions.corpus.tokens
+    first, last = mentions.first[chosen], mentions.last[chosen]
+    shape = tokens.shape
+    return {
+        "words": np.log(last - first),
+        "added words": (mentions.wide_last - mentions.wide_first)[chosen] > last - first,
+        "content words": np.log1p(_count(~tokens.is_function, first, last)),
+        "starts with function word": tokens.is_function[first],
+        "unspaced": tokens.is_unspaced[first],
+        "mentions": np.log(mentions.sizes[mentions.group[chosen]]),
+        "covered": mentions.is_covered[chosen],
+        "share covered": _share(mentions, mentions.is_covered, chosen),
+        "in code": mentions.in_code[chosen],
+        "share in code": _share(mentions, mentions.in_code, chosen),
+        "part of code": mentions.is_part_of_code[chosen],
+        "emphasised": corpus.in_emphasis[first],
+        "capitalised": (shape[first] == CAPITALISED) & ~tokens.starts_sentence[first],
+        "ends capitalised": (shape[last - 1] == CAPITALISED) & (last - first > 1),
+        "capitals inside": (shape[first] > CAPITALISED) & (shape[first] != NUMBER),
+        "ends in number": shape[last - 1] == NUMBER,
+        "punctuation inside": _count(tokens.gap & (MARK | SPACE) == (MARK | SPACE), first + 1, last) > 0,
+    }
+
+
+def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
+    tokens, is_pointing = mentions.corpus.tokens, mentions.cues.is_pointing[mentions.corpus.tokens.term]
+    first, last = mentions.wide_first[chosen], mentions.wide_last[chosen]
+    is_plain, is_content, shape = (
+        tokens.gap <= SPACE,
+        np.append(~tokens.is_function, False),
+        np.append(tokens.shape, LOWER),
+    )
+    before, second_before, after, second_after = mentions.cues.around(tokens, first, last)
+    return {
+        "starts sentence": tokens.starts_sentence[first],
+        "ends sentence": tokens.starts_sentence[last],
+        "glued before": tokens.is_glued[mentions.first[chosen]],
+        "glued after": tokens.is_glued[mentions.last[chosen]],
+        "quoted": (tokens.gap[first] & tokens.gap[last] & QUOTE) != 0,
+        "content word before": is_plain[first] & is_content[first - 1],
+        "content word after": is_plain[last] & is_content[last],
+        "capital before": is_plain[first] & (shape[first - 1] != LOWER) & ~tokens.starts_sentence[first - 1],
+        "capital after": is_plain[last] & (shape[last] != LOWER),
+        "after to": is_plain[first] & mentions.cues.is_to[tokens.term[first - 1]],
+        "cue before": before,
+        "second cue before": second_before,
+        "cue after": after,
+        "second cue after": second_after,
+        "pointer before": _count(is_pointing, first - 3, first) > 0,
+        "pointer inside": _count(is_pointing, first, last) > 0,
+        "pointer after": _count(is_pointing, last, last + 1) > 0,
+    }
+
+
+def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
+    corpus, tokens = mentions.corpus, mentions.corpus.tokens
+    first, last, page = mentions.first[chosen], mentions.last[chosen], mentions.page[chosen]
+    is_pointing = mentions.cues.is_pointing[tokens.term]
+    sentences = tokens.sentence_starts
+    sentence = tokens.sentences_of(first)
+    opening, closing = sentences[sentence], sentences[sentence + 1]
+    block, block_ends = corpus.block[first], np.cumsum(corpus.block_sizes)
+    link_starts = corpus.link_first[(corpus.link_last > corpus.link_first) & (not as_drafts)]
+    in_block = np.bincount(corpus.block[link_starts], minlength=len(block_ends) + 1)
+    earliest = np.minimum.reduceat(mentions.first, mentions.starts)[mentions.group[chosen]] if len(chosen) else first
+    return {
+        "sentence size": np.log(closing - opening),
+        "pointers earlier": _count(is_pointing, opening, first).clip(max=2),
+        "pointers later": _count(is_pointing, last, closing).clip(max=2),
+        "last sentence": closing == block_ends[block],
+        "links in sentence": np.log1p(
+            np.bincount(tokens.sentences_of(link_starts), minlength=len(sentences))[sentence]
+        ),
+        "links in block": np.log1p(in_block[block]),
+        "links near block": np.log1p(in_block[block - 1] + in_block[block + 1]),
+        "linked here": (_share(mentions, mentions.link >= 0, chosen) > 0) & (not as_drafts),
+        "code in block": np.log1p(np.bincount(corpus.block[corpus.in_code], minlength=len(block_ends))[block]),
+        "in table": corpus.block_in_table[block],
+        "block size": np.log(corpus.block_sizes[block]),
+        "first mention": first == earliest,
+        "words before first mention": np.log1p((earliest - tokens.bounds[page]) / 20),
+        "depth in page": (first - tokens.bounds[page]) / np.diff(tokens.bounds)[page],
+    }
+
+
+def _count(marked: Array, first: Array, last: Array) -> Array:
+    sums = sums_before(marked)
+    return sums[np.minimum(last, len(marked))] - sums[np.maximum(first, 0)]
+
+
+def _share(mentions: Mentions, marked: Array, chosen: Array) -> Array:
+    """Of the page's mentions of the same name."""
+    return (np.bincount(mentions.group, marked, len(mentions.sizes)) / mentions.sizes)[mentions.group[chosen]]

@@ -1,0 +1,117 @@
+"""What the site's authors did when they mentioned a name. Every count leaves out the page that asks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linkcbr.arrays import Array, Features, Sparse, Tally, contains, largest_by
+from linkcbr.parallel import in_threads
+from linkcbr.propose.index.batch import Batch
+from linkcbr.propose.index.graph import LinkGraph
+from linkcbr.propose.index.mentions import Mentions
+from linkcbr.propose.index.names import Names, keyed
+from linkcbr.propose.index.page_names import Origin
+
+_STRONG_LABELS = sum(1 << origin for origin in (Origin.TITLE, Origin.HEADING, Origin.TERM, Origin.ID))
+
+
+class Precedents:
+    def __init__(self, names: Names, graph: LinkGraph, found: Sequence[tuple[Batch, Mentions]]) -> None:
+        self._names, self._graph = names, graph
+        self.page_count, self.site_links = graph.page_count, len(graph.prose.rows)
+        self.mentioned = Sparse.stacked([mentions.counts(names) for _, mentions in found], names.trie.size)
+        parts = list(in_threads(lambda each: self._cells(*each), found))
+        self._pages = {what: Tally([part.pop(what) for part in parts]) for what in list(parts[0])}
+        self._most_mentions = largest_by(self.mentioned.columns, self.mentioned.values, names.trie.size)
+        is_page = names.target < graph.page_count
+        self._target_mentions = self.mentioned.at(np.where(is_page, names.target, 0), names.name) * is_page
+
+    def _cells(self, batch: Batch, mentions: Mentions) -> dict[str, Array]:
+        """For each thing that a page may do, the pages of the batch that do it, and to what."""
+        names, prose = self._names, self._graph.prose
+        on, in_link = batch.numbers[mentions.page], np.flatnonzero(mentions.link >= 0)
+        linked_to = batch.link_target[mentions.link[in_link]]
+        senses = names.senses.take(mentions.name[mentions.starts])
+        page, sense = on[mentions.starts][senses.rows], senses.columns
+        target = names.target[sense]
+        is_linked = prose.take(batch.numbers).dense()[page - batch.numbers[0], target] != 0
+        is_label = (names.origins[sense] & _STRONG_LABELS != 0) & (page != target)
+        # Only where it could matter, as this would be by far the largest tally.
+        is_passed = ~is_linked & (prose.row_counts[page] > 0) & (page != target)
+        is_passed &= (names.links.column_counts[sense] > 0) | names.comes_from(sense, Origin.TITLE)
+        return {
+            "spell so": Tally.cells(on, keyed(mentions.spelt, mentions.in_code)),
+            "set so": Tally.cells(on, keyed(mentions.setting, mentions.in_code)),
+            "set so and link": Tally.cells(
+                on[in_link], keyed(mentions.setting[in_link], mentions.in_code[in_link], linked_to)
+            ),
+            "mention and link": Tally.cells(page[is_linked], sense[is_linked]),
+            "mention and pass over": Tally.cells(page[is_passed], sense[is_passed]),
+            "mention a label": Tally.cells(page[is_label], target[is_label]),
+            "mention a label and link": Tally.cells(page[is_label & is_linked], target[is_label & is_linked]),
+        }
+
+    def evidence(self, page: Array, sense: Array) -> tuple[Array, Array, Array]:
+        """How many other pages link the name there: as it is, within longer link text, and in lists."""
+        names = self._names
+        return names.links.others(page, sense), names.link_parts.others(page, sense), names.listings.others(page, sense)
+
+    def passed_over(self, page: Array, sense: Array) -> Array:
+        """How many other pages mention a title or a linked name, and have links, but none to its target."""
+        return self._pages["mention and pass over"].others(page, sense)
+
+    def features(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
+        return self._of_sense(page, sense) | self._of_spelling(page, sense, mentions, chosen)
+
+    def _of_sense(self, page: Array, sense: Array) -> Features:
+        names, pages = self._names, self._pages
+        name, target = names.name[sense], names.target[sense]
+        spread, name_links = self.mentioned.others(page, name), names.name_links.others(page, name)
+        links, parts, listings = self.evidence(page, sense)
+        together, inbound = pages["mention and link"].others(page, sense), self._graph.prose.others(page, target)
+        labelled = [pages[what].others(page, target) for what in ("mention a label and link", "mention a label")]
+        origins = names.origins[sense]
+        return {
+            "name spread": np.log1p(spread),
+            "name spread share": np.log((spread + 1) / (self.page_count + 1)),
+            "name links": np.log1p(name_links),
+            "name link rate": _rate(name_links, spread),
+            "defined here": names.defined.at(page, name),
+            "owners": np.log1p(names.defined.others(page, name)),
+            **{f"from {origin.name.lower()}": origins & 1 << origin != 0 for origin in Origin if origin < Origin.LINK},
+            "share of label": names.label_share[sense],
+            "links": np.log1p(links),
+            "link rate": _rate(links, spread),
+            "share of name's links": links / (name_links + 0.5),
+            "share of target's links": (links + parts) / (inbound + 1),
+            "links in part": np.log1p(parts),
+            "part rate": _rate(links + parts, spread),
+            "listings": np.log1p(listings),
+            "linked together": _rate(together, spread),
+            "share linked together": together / (inbound + 1),
+            "target's label rate": _rate(*labelled),
+            "target mentions it": np.log1p(self._target_mentions[sense]),
+            "target mentions it most": self._target_mentions[sense] / np.maximum(self._most_mentions[name], 1),
+        }
+
+    def _of_spelling(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
+        """The same for the very spelling of the mention, and for its setting between two words."""
+        names, pages = self._names, self._pages
+        spelt, setting, in_code = mentions.spelt[chosen], mentions.setting[chosen], mentions.in_code[chosen]
+        spelt_links = names.spelt_links.others(page, keyed(spelt, in_code, names.target[sense]))
+        spelt_spread = pages["spell so"].others(page, keyed(spelt, in_code))
+        setting_links = pages["set so and link"].others(page, keyed(setting, in_code, names.target[sense]))
+        setting_spread = pages["set so"].others(page, keyed(setting, in_code))
+        return {
+            "spelt as label": contains(names.label_spellings, spelt + sense),
+            "spelt links": np.log1p(spelt_links),
+            "spelt spread": np.log1p(spelt_spread),
+            "spelt rate": _rate(spelt_links, spelt_spread),
+            "setting links": np.log1p(setting_links),
+            "setting spread": np.log1p(setting_spread),
+            "setting rate": setting_links / (np.maximum(setting_spread, setting_links) + 0.5),
+        }
+
+
+def _rate(hits: Array, chances: Array) -> Array:
+    return np.log((hits + 0.1) / (np.maximum(chances, hits) + 1))

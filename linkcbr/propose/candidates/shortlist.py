@@ -1,0 +1,86 @@
+"""Of all that a page's words could mean, the phrases that are worth ranking."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linkcbr.arrays import Array, rank_within
+from linkcbr.propose.candidates.pair_features import Pairs
+from linkcbr.propose.candidates.precedents import Precedents
+from linkcbr.propose.index.mentions import Mentions
+from linkcbr.propose.index.name_sources import MAX_WORDS
+from linkcbr.propose.index.names import Names
+from linkcbr.propose.index.page_names import Origin
+
+MIN_PHRASES = 60  # kept for each page, and one more for each `WORDS_PER_PHRASE` of its prose
+WORDS_PER_PHRASE = 15
+MIN_PROMISE = 0.00025  # below this lie a third of all phrases, and one in a hundred of those that are links
+
+# Roughly how many links each kind of label is worth.
+_LABEL_WORTH = {
+    Origin.TITLE: 1.0,
+    **dict.fromkeys([Origin.HEADING, Origin.TERM, Origin.ID, Origin.FILE, Origin.OWN_LINK], 0.3),
+    Origin.SYNOPSIS: 0.2,
+    Origin.TITLE_PART: 0.15,
+    **dict.fromkeys([Origin.LEAD, Origin.KEYWORD], 0.1),
+    **dict.fromkeys([Origin.HEADING_PART, Origin.EMPHASIS], 0.03),
+}
+_WORTH = np.sum([worth * (np.arange(1 << Origin.LINK) >> origin & 1) for origin, worth in _LABEL_WORTH.items()], axis=0)
+
+
+class Phrases(NamedTuple):
+    """Mentions, each in one sense."""
+
+    row: Array  # of the page, in `Pairs`
+    mention: Array
+    sense: Array
+    links: Array  # how many other pages link it so
+    share: Array  # of the worth of all the name's senses
+    promise: Array
+
+
+def sift(mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents) -> Phrases:
+    row_of = np.full(len(mentions.corpus.pages), -1)
+    row_of[pairs.rows] = np.arange(len(pairs.rows))
+    best = mentions.best(free_only=not pairs.as_drafts)
+    best = best[row_of[mentions.page[best]] >= 0]
+    senses = names.senses.take(mentions.name[best])
+    which, sense = senses.rows, senses.columns
+    row, target = row_of[mentions.page[best]][which], names.target[sense]
+
+    links, parts, listings = precedents.evidence(pairs.numbers[row], sense)
+    worth = links + 0.3 * parts + 0.3 * listings + _WORTH[names.origins[sense]]
+    promise = worth / (precedents.mentioned.column_counts[names.name[sense]] + 1)
+    promise *= 0.03 + pairs.promise[row, target].clip(min=0)
+    promise *= (np.where(mentions.is_covered[best], 0.4, 1) * np.where(mentions.in_code[best], 2, 1))[which]
+    phrases = Phrases(row, best[which], sense, links, worth / np.bincount(which, worth)[which].clip(min=1e-9), promise)
+
+    # Nothing is known of an outside page but the text of links to it, and one link's text is often a one-off.
+    is_named = (target < precedents.page_count) | (links > 1)
+    phrases = _only(phrases, is_named & pairs.is_open[row, target] & (promise > MIN_PROMISE))
+    room = MIN_PHRASES + mentions.corpus.prose_sizes[pairs.rows] // WORDS_PER_PHRASE
+    phrases = _only(phrases, rank_within(phrases.row, phrases.promise) < room[phrases.row])
+
+    # Where a whole title or heading stands, a part of it is no way to link there, unless authors have done so.
+    pair = phrases.row * pairs.is_open.shape[1] + names.target[phrases.sense]
+    is_title = names.comes_from(phrases.sense, Origin.TITLE)
+    is_whole = is_title | names.comes_from(phrases.sense, Origin.HEADING)
+    is_lesser = is_within_longer(mentions, phrases.mention, pair, is_title)
+    is_lesser |= is_within_longer(mentions, phrases.mention, pair, is_whole) & ~is_whole
+    return _only(phrases, (phrases.links > 0) | ~is_lesser)
+
+
+def is_within_longer(mentions: Mentions, chosen: Array, pair: Array, counts: Array) -> Array:
+    """Whether another phrase for the same pair, of those that `counts` marks, has all of these words and more."""
+    first, last = mentions.first[chosen], mentions.last[chosen]
+    offset = pair * (len(mentions.corpus.tokens) + 1)
+    order = np.argsort((offset + first) * 2 * MAX_WORDS - (last - first))
+    end = (offset + last)[order]
+    is_within = np.zeros(len(pair), bool)
+    is_within[order[1:]] = np.maximum.accumulate(end * counts[order])[:-1] >= end[1:]
+    return is_within
+
+
+def _only(phrases: Phrases, wanted: Array) -> Phrases:
+    kept = np.flatnonzero(wanted)
+    return Phrases(*(column[kept] for column in phrases))

@@ -1,0 +1,1 @@
+"""Step 4: the words, the section and the reasons that an author is shown."""

@@ -1,0 +1,92 @@
+"""Choosing the words for each link, so that no two proposals claim the same ones."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from linkcbr.arrays import order_by
+from linkcbr.model import BLOCK_END, Quote
+from linkcbr.propose.candidates.candidates import Candidates
+from linkcbr.propose.rank.ranker import Scores
+from linkcbr.text.corpus import Corpus
+
+CONTEXT_CHARACTERS = 60
+MIN_SHARE = 0.07  # of the pair's probability; with less, the link is likely but these are not its words
+UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
+
+_SPACES = re.compile(r"\s+")
+_CLOSERS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«", '"': '"'}
+
+
+class Choice(NamedTuple):
+    page: int  # within the batch
+    target: int
+    probability: float
+    sense: int | None
+    words: range  # empty for a "see also"
+
+
+def choose(candidates: Candidates, scores: Scores, min_probability: float) -> list[Choice]:
+    """Page by page, the likeliest first. What a choice gets does not depend on `min_probability`."""
+    is_wanted = scores.pair >= min_probability - 0.001
+    fitting = np.flatnonzero(is_wanted[candidates.pair] & (scores.phrase >= MIN_SHARE * scores.pair[candidates.pair]))
+    fitting = fitting[order_by(candidates.pair[fitting], scores.phrase[fitting])]
+    phrases = defaultdict(list)
+    columns = (candidates.pair, candidates.sense, candidates.first, candidates.last)
+    for pair, sense, first, last in zip(*(column[fitting].tolist() for column in columns), strict=True):
+        phrases[pair].append((sense, range(first, last)))
+
+    wanted = np.flatnonzero(is_wanted)
+    wanted = wanted[order_by(candidates.page[wanted], scores.pair[wanted])]
+    columns = (wanted, candidates.page[wanted], candidates.target[wanted], scores.pair[wanted])
+    choices: list[Choice] = []
+    claimed: set[int] = set()
+    for pair, page, target, chance in zip(*(column.tolist() for column in columns), strict=True):
+        sense, words = next((found for found in phrases[pair] if claimed.isdisjoint(found[1])), (None, range(0)))
+        claimed.update(words)
+        if (probability := round(chance if words else chance * UNPLACED_SHARE, 3)) >= min_probability:
+            choices.append(Choice(page, target, probability, sense, words))
+    return sorted(choices, key=lambda choice: (choice.page, -choice.probability, choice.target))
+
+
+def quote_of(corpus: Corpus, choice: Choice) -> Quote:
+    text = corpus.pages[choice.page].text
+    start, end = _bounds(corpus, choice)
+    reach = 4 * CONTEXT_CHARACTERS  # white space as written may be most of it
+    before = text[max(start - reach, 0) : start].rpartition(BLOCK_END)[2]
+    after = text[end : end + reach].partition(BLOCK_END)[0]
+    quote = Quote(
+        _SPACES.sub(" ", before).lstrip()[-CONTEXT_CHARACTERS:],
+        " ".join(text[start:end].split()),
+        _SPACES.sub(" ", after).rstrip()[:CONTEXT_CHARACTERS],
+    )
+    whole = (quote.before + quote.phrase + quote.after).strip()
+    if _spaced(text).count(whole) == 1:
+        return quote
+    earlier = " ".join(text[:end].split()) + quote.after
+    return replace(quote, repeat=len(re.findall(f"(?={re.escape(whole)})", earlier)) - 1)
+
+
+@lru_cache(maxsize=1)
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _bounds(corpus: Corpus, choice: Choice) -> tuple[int, int]:
+    """The characters of a range of words, with the whole of a code span, a call's brackets, and closing marks."""
+    text, last = corpus.pages[choice.page].text, choice.words[-1]
+    spans = corpus.code_span(np.array([choice.words[0], last])) - corpus.tokens.offsets[choice.page]
+    start, end = int(spans[2, 0]), int(spans[3, 1])
+    if not corpus.in_code[last] and text.startswith("()", end):
+        end += 2
+    for opener, closer in _CLOSERS.items():
+        opened = text.count(opener, start, end)
+        is_open = opened % 2 == 1 if opener == closer else opened > text.count(closer, start, end)
+        if is_open and text.startswith(closer, end):
+            end += 1
+    inner = text[start:end]
+    return start + len(inner) - len(inner.lstrip()), start + len(inner.rstrip())

@@ -1,0 +1,84 @@
+"""Which section of its target a link should lead to."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache
+
+from linkcbr.model import Kind, Page
+from linkcbr.propose.index.page_names import Origin, title_block
+from linkcbr.propose.site_index import Knowledge
+
+_VOTES = {
+    Origin.TITLE: 6.0,
+    Origin.LINK: 1.0,
+    Origin.FILE: 0.8,
+    Origin.TERM: 0.7,
+    Origin.OWN_LINK: 0.5,
+    Origin.LISTED: 0.5,
+    Origin.ID: 0.45,
+    Origin.HEADING: 0.4,
+    Origin.TITLE_PART: 0.3,
+    Origin.LINK_PART: 0.15,
+    Origin.SYNOPSIS: 0.1,
+    Origin.LEAD: 0.05,
+    Origin.KEYWORD: 0.04,
+    Origin.HEADING_PART: 0.02,
+    Origin.EMPHASIS: 0.01,
+}
+_COUNTED_ID = re.compile(r"(?:s-)?(?:id[mp-]?|index-|AEN|_+)[\d.]+")
+
+
+class Sections:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._uses = Counter((e.target, e.fragment) for edges in knowledge.graph.edges for e in edges if e.fragment)
+        self._ids = cache(self._ids_by_block)
+        self.of = cache(self._of)
+
+    def _of(self, sense: int) -> tuple[str | None, str | None]:
+        """The fragment that other pages use with this name, or else that of the heading it is; and that heading."""
+        names, pages = self._knowledge.names, self._knowledge.pages
+        target = int(names.target[sense])
+        votes: dict[str, float] = defaultdict(float)
+        for origin, _, place in dict.fromkeys(names.uses(sense)):
+            fragment = names.entries.fragments[place] if origin >= Origin.OWN_LINK else self._fragment(target, place)
+            votes[fragment] += _VOTES[origin]
+        if target >= len(pages):
+            return max(votes, key=votes.__getitem__) or None, None
+        page = pages[target]
+        ranked = sorted(votes, key=votes.__getitem__, reverse=True)
+        fragment = next((each for each in ranked if not each or each in page.ids or page.has_unseen_ids), "")
+        return (fragment, _heading(page, fragment)) if fragment else (None, None)
+
+    def _fragment(self, target: int, block: int) -> str:
+        """The id that leads to a block.
+
+        Of several, the one that the site links to most, or else a label that outlasts a rewording of the heading.
+        """
+        page, ids = self._knowledge.pages[target], self._ids(target)
+        for index in range(block, title_block(page), -1):
+            if index in ids and (index == block or page.blocks[index].kind in (Kind.HEADING, Kind.TERM)):
+                words = _letters(page.words(page.blocks[index]))
+                return max(
+                    ids[index], key=lambda name: (self._uses[target, name], _letters(name) not in words, -len(name))
+                )
+        return ""
+
+    def _ids_by_block(self, target: int) -> dict[int, list[str]]:
+        """Without ids that the next build may change, or that are another with a prefix."""
+        ids = defaultdict(list)
+        for anchor in self._knowledge.pages[target].anchors:
+            if anchor.id and (self._uses[target, anchor.id] or not _COUNTED_ID.fullmatch(anchor.id)):
+                ids[anchor.block].append(anchor.id)
+        return {block: [name for name in names if name.partition("-")[2] not in names] for block, names in ids.items()}
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _heading(page: Page, fragment: str) -> str | None:
+    for anchor in page.anchors:
+        if anchor.id == fragment and page.blocks[anchor.block].kind is not Kind.PROSE:
+            return page.words(page.blocks[anchor.block])[:120]
+    return None

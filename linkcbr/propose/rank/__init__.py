@@ -1,0 +1,1 @@
+"""Step 3: from a candidate's features to its probability."""
