@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from linkcbr import urls
 from linkcbr.config import Settings
-from linkcbr.decisions.current import Standing, plain_phrase, topic_today
+from linkcbr.decisions.current import CurrentDecisions, key_today, plain_phrase
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.site import Site
-from linkcbr.store.decisions import MAX_COUNT, Decisions, DecisionStore, Entry, Recorded
+from linkcbr.store.decisions import MAX_COUNT, Decision, Decisions, DecisionStore, Recorded
 from linkcbr.store.places import find_place
 from linkcbr.store.reviewers import reviewer_name, without_addresses
 
@@ -41,7 +41,7 @@ class Feedback:
         self._store = DecisionStore(find_place(origin, settings_file, settings.source), clock)
         self._project = Path.cwd() if urls.is_url(str(origin)) else Path(origin).resolve()
         self._read: tuple[str, Decisions] | None = None
-        self._bound: tuple[Site, Decisions, Standing] | None = None
+        self._bound: tuple[Site, Decisions, CurrentDecisions] | None = None
 
     @property
     def folder(self) -> Path:
@@ -62,23 +62,23 @@ class Feedback:
 
     def is_rejected(self, site: Site) -> Callable[[str, str, str | None], bool]:
         """A test of a page, a target and a phrase against every reviewer's rejections."""
-        return self._standing(site).is_rejected
+        return self._current(site).is_rejected
 
     def accepted_links(self, site: Site) -> list[tuple[str, str, str | None]]:
         """The page, target and phrase of each link that someone accepted and nobody rejected."""
-        standing = self._standing(site)
+        current = self._current(site)
         links = {
             (page, target): entry.phrase
-            for _, page, target, entry in standing.rated
+            for _, page, target, entry in current.rated
             if page and page in site.pages and (target in site.pages or urls.is_url(target))
-            if page != target and "[address-" not in target and not standing.is_rejected(page, target)
+            if page != target and "[address-" not in target and not current.is_rejected(page, target)
         }
         return [(page, target, phrase) for (page, target), phrase in links.items()]
 
     def triage(self, site: Site, proposals: list[Proposal]) -> list[Proposal]:
         """The same proposals in the same order, each with its verdict."""
-        standing = self._standing(site)
-        if not (standing.rated or standing.overrides or self._settings.triage.patterns):
+        current = self._current(site)
+        if not (current.rated or current.overrides or self._settings.triage.patterns):
             return proposals
         triage = self._learnt(site)
         verdicts = {target: triage.verdict(target) for target in {proposal.target for proposal in proposals}}
@@ -92,7 +92,7 @@ class Feedback:
 
     def evaluate(self, site: Site) -> "Accuracy | None":
         """How well half the decisions predict the other half; None while they are too few."""
-        return self._learnt(site).evaluate() if self._standing(site).rated else None
+        return self._learnt(site).evaluate() if self._current(site).rated else None
 
     def accept(self, site: Site, proposals: Iterable[Proposal]) -> Recorded:
         """To take back exactly this call, pass the result's `ids` to `forget`."""
@@ -104,13 +104,15 @@ class Feedback:
     def reject_phrase(self, text: str) -> Recorded:
         if not (phrase := plain_phrase(text)):
             raise LinkcbrError("the phrase is empty; give the words that should never be linked.")
-        return self._record(Site({}), [Entry("reject", phrase=phrase)])
+        return self._record(Site({}), [Decision("reject", phrase=phrase)])
 
     def reject_target(self, site: Site, target: str) -> Recorded:
         """`target` is a page's name or address, or an outside URL."""
-        finder = self._standing(site).finder
+        finder = self._current(site).finder
         name = finder.named(target)
-        return self._record(site, [Entry("reject", target=without_addresses(name), target_signs=finder.signs(name))])
+        return self._record(
+            site, [Decision("reject", target=without_addresses(name), target_fingerprint=finder.fingerprint(name))]
+        )
 
     def override(self, site: Site, table: str, feature: str, accepted: int, rejected: int) -> Recorded:
         """Set a row of the profile by hand. Later decisions leave it as it is."""
@@ -118,7 +120,7 @@ class Feedback:
             raise LinkcbrError(f"a row's counts must be between 0 and {MAX_COUNT:,}.")
         feature = without_addresses(self._learnt(site).spelling_of(table, feature))
         return self._record(
-            site, [Entry("override", table=table, feature=feature, accepted=accepted, rejected=rejected)]
+            site, [Decision("override", table=table, feature=feature, accepted=accepted, rejected=rejected)]
         )
 
     def forget(self, ids: Iterable[str], only: Literal["accept", "reject"] | None = None) -> Recorded:
@@ -131,10 +133,10 @@ class Feedback:
         return self._forget(lambda entry: not entry.target and phrase == (entry.phrase and plain_phrase(entry.phrase)))
 
     def forget_target(self, site: Site, target: str) -> Recorded:
-        finder = self._standing(site).finder
-        stored = {entry.target for entries in self._decisions().standing.values() for entry in entries}
+        finder = self._current(site).finder
+        stored = {entry.target for entries in self._decisions().current.values() for entry in entries}
         name = target if target in stored else without_addresses(finder.named(target))
-        return self._forget(lambda entry: not entry.page and name in (entry.target, topic_today(entry, finder)[1]))
+        return self._forget(lambda entry: not entry.page and name in (entry.target, key_today(entry, finder)[1]))
 
     def forget_override(self, site: Site, table: str, feature: str) -> Recorded:
         triage = self._learnt(site)
@@ -143,42 +145,42 @@ class Feedback:
 
     def deciders(self, proposal_id: str) -> list[str]:
         """The reviewers whose decision on this proposal stands."""
-        standing = self._decisions().standing
-        return [name for name, entries in standing.items() if any(entry.id == proposal_id for entry in entries)]
+        current = self._decisions().current
+        return [name for name, entries in current.items() if any(entry.id == proposal_id for entry in entries)]
 
     def _decide(self, site: Site, do: Literal["accept", "reject"], proposals: Iterable[Proposal]) -> Recorded:
-        signs = self._standing(site).finder.signs
+        fingerprint = self._current(site).finder.fingerprint
         entries = [
-            Entry(
+            Decision(
                 do,
                 without_addresses(proposal.page),
                 without_addresses(proposal.target),
                 proposal.phrase and without_addresses(proposal.phrase),
                 proposal.id,
-                page_signs=signs(proposal.page),
-                target_signs=signs(proposal.target),
+                page_fingerprint=fingerprint(proposal.page),
+                target_fingerprint=fingerprint(proposal.target),
             )
             for proposal in proposals
         ]
         return self._record(site, entries)
 
-    def _record(self, site: Site, entries: Sequence[Entry]) -> Recorded:
-        finder = self._standing(site).finder
+    def _record(self, site: Site, entries: Sequence[Decision]) -> Recorded:
+        finder = self._current(site).finder
 
-        def change(standing: Sequence[Entry]) -> Iterable[Entry]:
-            earlier = {topic_today(entry, finder): entry for entry in standing}
-            for topic, entry in {topic_today(entry, finder): entry for entry in entries}.items():
-                old = earlier.get(topic)
+        def change(current: Sequence[Decision]) -> Iterable[Decision]:
+            earlier = {key_today(entry, finder): entry for entry in current}
+            for key, entry in {key_today(entry, finder): entry for entry in entries}.items():
+                old = earlier.get(key)
                 if old and replace(old, at=None) == entry:
                     continue
-                if old and old.topic != entry.topic:  # it was decided under the pages' other names
+                if old and old.key != entry.key:  # it was decided under the pages' other names
                     yield replace(old.forgotten(), id=None)
                 yield entry
 
         return self._store.record(self.reviewer, change)
 
-    def _forget(self, is_meant: Callable[[Entry], bool]) -> Recorded:
-        return self._store.record(self.reviewer, lambda standing: map(Entry.forgotten, filter(is_meant, standing)))
+    def _forget(self, is_meant: Callable[[Decision], bool]) -> Recorded:
+        return self._store.record(self.reviewer, lambda current: map(Decision.forgotten, filter(is_meant, current)))
 
     def _decisions(self) -> Decisions:
         fingerprint = self._store.fingerprint()
@@ -186,14 +188,14 @@ class Feedback:
             self._read = fingerprint, self._store.read()
         return self._read[1]
 
-    def _standing(self, site: Site) -> Standing:
+    def _current(self, site: Site) -> CurrentDecisions:
         decisions = self._decisions()
         if self._bound is None or self._bound[0] is not site or self._bound[1] is not decisions:
-            self._bound = site, decisions, Standing(decisions, site)
+            self._bound = site, decisions, CurrentDecisions(decisions, site)
         return self._bound[2]
 
     def _learnt(self, site: Site) -> "Triage":
-        self._triage.learn(site, self._standing(site), self.reviewer)
+        self._triage.learn(site, self._current(site), self.reviewer)
         return self._triage
 
     @cached_property

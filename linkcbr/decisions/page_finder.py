@@ -10,7 +10,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.model import Kind, Page
 from linkcbr.site import Reach, Site
 from linkcbr.store.cache import digest
-from linkcbr.store.decisions import Signs
+from linkcbr.store.decisions import Fingerprint
 from linkcbr.store.reviewers import without_addresses
 from linkcbr.text.languages import fold
 
@@ -33,30 +33,30 @@ class PageFinder:
     def __init__(self, site: Site) -> None:
         self._site = site
 
-    def signs(self, name: str) -> Signs | None:
+    def fingerprint(self, name: str) -> Fingerprint | None:
         """What to store with a page's name. An outside link has none."""
         page = self._site.pages.get(name)
         if page is None:
             return None
-        heading, opening = _heading_sign(page), _opening_sign(page)
-        return Signs(
+        heading, opening = _heading_digest(page), _opening_digest(page)
+        return Fingerprint(
             without_addresses(page.address),
             heading if self._by_heading.get(heading) else "",
             opening if self._by_opening.get(opening) else "",
         )
 
-    def find(self, name: str, signs: Signs | None) -> str | None:
+    def find(self, name: str, fingerprint: Fingerprint | None) -> str | None:
         """Today's name of the page that was stored as `name`; None if it is gone. A URL is its own name."""
         if urls.is_url(name):
             return name
         known = name if name in self._site.pages else self._by_path.get(_bare(name))
-        if known is None and signs is not None:
-            known = self._by_path.get(_bare(signs.address))
+        if known is None and fingerprint is not None:
+            known = self._by_path.get(_bare(fingerprint.address))
         if known is not None:
             return self._onward(known)
-        if signs is None:
+        if fingerprint is None:
             return None
-        return self._by_opening.get(signs.opening) or self._by_heading.get(signs.heading)
+        return self._by_opening.get(fingerprint.opening) or self._by_heading.get(fingerprint.heading)
 
     def named(self, written: str) -> str:
         """The target that a user means by a page's name, address, URL or file, or by an outside URL."""
@@ -91,18 +91,18 @@ class PageFinder:
 
     @cached_property
     def _by_heading(self) -> dict[str, str | None]:
-        return self._by_sign(_heading_sign)
+        return self._by_digest(_heading_digest)
 
     @cached_property
     def _by_opening(self) -> dict[str, str | None]:
-        return self._by_sign(_opening_sign)
+        return self._by_digest(_opening_digest)
 
-    def _by_sign(self, sign_of: Callable[[Page], str]) -> dict[str, str | None]:
-        """A sign that two pages share leads to neither."""
+    def _by_digest(self, digest_of: Callable[[Page], str]) -> dict[str, str | None]:
+        """A value that two pages share leads to neither."""
         names: dict[str, str | None] = {}
         for page in self._site.pages.values():
-            if (sign := sign_of(page)) and not self._site.is_redirect(page.name):
-                names[sign] = None if sign in names else page.name
+            if (value := digest_of(page)) and not self._site.is_redirect(page.name):
+                names[value] = None if value in names else page.name
         return names
 
 
@@ -111,15 +111,15 @@ def _bare(path: str) -> str:
     return _ENDING.sub("", urls.composed(path))
 
 
-def _heading_sign(page: Page) -> str:
-    return _sign(heading_of(page))
+def _heading_digest(page: Page) -> str:
+    return _digest(heading_of(page))
 
 
-def _opening_sign(page: Page) -> str:
+def _opening_digest(page: Page) -> str:
     block = next((block for block in page.blocks if block.kind is Kind.PROSE), None)
-    return _sign(page.text[block.start : min(block.end, block.start + 3 * OPENING_LETTERS)]) if block else ""
+    return _digest(page.text[block.start : min(block.end, block.start + 3 * OPENING_LETTERS)]) if block else ""
 
 
-def _sign(text: str) -> str:
+def _digest(text: str) -> str:
     letters = _NOT_LETTERS.sub("", fold(text))[:OPENING_LETTERS]
     return digest(letters)[:8] if letters else ""

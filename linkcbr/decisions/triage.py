@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from linkcbr import urls
 from linkcbr.config import Settings
 from linkcbr.decisions.articles import Articles
-from linkcbr.decisions.current import Standing
+from linkcbr.decisions.current import CurrentDecisions
 from linkcbr.decisions.page_finder import PageFinder
 from linkcbr.errors import LinkcbrError
 from linkcbr.infos import Article, Filter, Rating, Row
@@ -52,7 +52,7 @@ class Triage:
         self._settings, self._language = settings.triage, settings.language
         self._patterns = IndexPatterns(settings.triage.patterns, settings.triage.rule != "printed")
         self._articles = Articles(settings.language, bool(settings.triage.patterns))
-        self._standing: Standing | None = None
+        self._current: CurrentDecisions | None = None
         self._finder = PageFinder(Site({}))
         self._reviewer = ""
         self._ratings: list[Rating] = []
@@ -60,21 +60,21 @@ class Triage:
         self._background: list[Article] = []
         self._filter = self._filter_of([])
 
-    def learn(self, site: Site, standing: Standing, reviewer: str) -> None:
-        if standing is self._standing:
+    def learn(self, site: Site, current: CurrentDecisions, reviewer: str) -> None:
+        if current is self._current:
             return
-        self._standing, self._finder, self._reviewer = standing, standing.finder, reviewer
+        self._current, self._finder, self._reviewer = current, current.finder, reviewer
         self._articles.follow(site)
         before = self._ratings, self._overrides, self._background
         self._ratings = [
             Rating(self._articles.of(target), entry.do == "accept", name)
-            for name, _, target, entry in standing.rated
+            for name, _, target, entry in current.rated
             if target in site.pages or urls.is_url(target)
         ]
         self._background = self._articles.background()
         self._overrides = [
             Row(entry.table, self.feature_of(entry.table, entry.feature), entry.accepted, entry.rejected)
-            for _, entry in sorted(standing.overrides, key=lambda override: override[0] == reviewer)
+            for _, entry in sorted(current.overrides, key=lambda override: override[0] == reviewer)
             if entry.table and entry.feature
         ]
         if before != (self._ratings, self._overrides, self._background):
@@ -91,7 +91,7 @@ class Triage:
 
     def profile(self, folder: Path) -> Profile:
         climbing = self._filter.hill_climbing
-        written = self._standing.overrides if self._standing else []
+        written = self._current.overrides if self._current else []
         by_hand = [Article("", entry.feature or "", language=self._site_language()) for _, entry in written]
         spelt = spellings({rating.article for rating in self._ratings}) | spellings(by_hand)
         tables = [

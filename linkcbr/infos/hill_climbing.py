@@ -9,7 +9,7 @@ from msgspec import Struct
 from linkcbr.config import TriageSettings
 from linkcbr.infos.article import Article, Rating
 from linkcbr.infos.features import TABLES, features
-from linkcbr.infos.tables import BalancedTable, CautiousTable, Features, Row, Table, trust_in
+from linkcbr.infos.tables import BalancedTable, CautiousTable, CountTable, Features, Row, trust_in
 
 Classes = dict[Article, bool]  # whether each article was, on balance, accepted
 
@@ -56,8 +56,10 @@ class HillClimbing:
         self.weights = {name: getattr(settings, name) for name in (*TABLES, "collaborative")}
         self.prior = 0.0
         if settings.rule == "printed":
-            tables = [Table(name, *_split((features(r.article)[name], r.accepted) for r in heeded)) for name in TABLES]
-            tables.append(Table("collaborative", *_split(shared)))
+            tables = [
+                CountTable(name, *_split((features(r.article)[name], r.accepted) for r in heeded)) for name in TABLES
+            ]
+            tables.append(CountTable("collaborative", *_split(shared)))
         else:
             tables = self._balanced_tables(heeded, shared, background or list(self.classes))
             self.weights["page"] = 1.0
@@ -90,9 +92,9 @@ class HillClimbing:
 
     def _balanced_tables(
         self, ratings: Sequence[Rating], shared: Sequence[tuple[Features, bool]], background: Sequence[Article]
-    ) -> list[Table]:
+    ) -> list[CountTable]:
         """Words count once for each article, however often it was rated. The ratings go into a table of its own."""
-        tables: list[Table] = [
+        tables: list[CountTable] = [
             BalancedTable(
                 name,
                 *_split((features(article)[name], accepted) for article, accepted in self.classes.items()),
@@ -119,7 +121,7 @@ class HillClimbing:
         ]
 
 
-def telling_first(table: Table, among: Features | None = None) -> list[Row]:
+def telling_first(table: CountTable, among: Features | None = None) -> list[Row]:
     return sorted(table.rows(among), key=lambda row: (not row.overridden, -abs(table.weight(row.feature))))
 
 

@@ -23,7 +23,7 @@ class Row(Struct, frozen=True, gc=False):
     overridden: bool = False
 
 
-class Table:
+class CountTable:
     """A table as printed: Table 1 and Eq. 1. Each of `accepted` and `rejected` holds one rating's features."""
 
     def __init__(self, name: str, accepted: Sequence[Features], rejected: Sequence[Features]) -> None:
@@ -49,7 +49,7 @@ class Table:
         return self.overrides.get(feature) or Row(self.name, feature, self.accepted[feature], self.rejected[feature])
 
 
-class CautiousTable(Table):
+class CautiousTable(CountTable):
     """Eq. 1, held back while the counts are small. `trust` takes their sum to a share."""
 
     def __init__(
@@ -65,7 +65,7 @@ class CautiousTable(Table):
         return _difference(rows) * self._trust(sum(row.accepted + row.rejected for row in rows))
 
 
-class BalancedTable(Table):
+class BalancedTable(CountTable):
     """Weighs a feature by how much commoner it is in each class than in the `background`, times its rarity there.
 
     Eq. 1 pools raw counts, so the larger class wins on everyday words; here they weigh nothing. Each of `background`
@@ -97,11 +97,11 @@ class BalancedTable(Table):
             return by_hand
         if not (total := self._sum(features, own)):
             return 0
-        standing = (total - self._middle) / self._spread
+        deviation = (total - self._middle) / self._spread
         # To be unlike the rejected is not to be like the accepted, nor the reverse.
-        if not self._trust[standing < 0]:
+        if not self._trust[deviation < 0]:
             return 0
-        return math.tanh(standing * (LEAST_GAIN + GAIN * min(self._trust) ** 2))
+        return math.tanh(deviation * (LEAST_GAIN + GAIN * min(self._trust) ** 2))
 
     def _sum(self, features: Features, own: bool | None) -> float:
         weights = self._weights[own]

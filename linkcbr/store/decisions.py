@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.store.cache import digest
@@ -30,7 +30,7 @@ _GIT_FILES = {".gitattributes": f"*{_SUFFIX} merge=union\n", ".gitignore": ".loc
 Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 
 
-class Signs(Struct, frozen=True, omit_defaults=True, gc=False):
+class Fingerprint(Struct, frozen=True, omit_defaults=True, gc=False):
     """What a page is recognised by under another name. The digests are of what no other page shared."""
 
     address: str
@@ -38,7 +38,7 @@ class Signs(Struct, frozen=True, omit_defaults=True, gc=False):
     opening: str = ""
 
 
-class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
+class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     """One line. It is about a link (page and target), a target, a phrase, or a row of the profile."""
 
     do: Literal["accept", "reject", "override", "forget"]
@@ -51,20 +51,20 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     accepted: Count = 0
     rejected: Count = 0
     at: Annotated[datetime, Meta(tz=True)] | None = None
-    page_signs: Signs | None = None
-    target_signs: Signs | None = None
+    page_fingerprint: Fingerprint | None = field(default=None, name="page_signs")
+    target_fingerprint: Fingerprint | None = field(default=None, name="target_signs")
 
     @property
-    def topic(self) -> tuple[str | None, ...]:
-        """Of a reviewer's entries on one topic, the latest stands."""
+    def key(self) -> tuple[str | None, ...]:
+        """Of a reviewer's entries on one key, the latest stands."""
         return self.page, self.target, self.phrase if self.target is None else None, self.table, self.feature
 
-    def forgotten(self) -> "Entry":
-        return Entry("forget", self.page, self.target, self.phrase, self.id, self.table, self.feature)
+    def forgotten(self) -> "Decision":
+        return Decision("forget", self.page, self.target, self.phrase, self.id, self.table, self.feature)
 
 
 class Decisions(Struct, frozen=True):
-    standing: dict[str, list[Entry]]  # by reviewer, the oldest first
+    current: dict[str, list[Decision]]  # by reviewer, the oldest first
     warnings: list[str]
     latest: dict[str, datetime]  # when each reviewer last wrote
 
@@ -72,7 +72,7 @@ class Decisions(Struct, frozen=True):
 class Recorded(Struct, frozen=True):
     """What a write added: nothing, if all of it stood already."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[Decision, ...]
     path: Path
     is_first: bool = False  # this write made the reviewer's file
     is_shared: bool = False  # the file is in the project, to be committed
@@ -86,7 +86,7 @@ class _Header(Struct, rename="kebab"):
     linkcbr_decisions: int
 
 
-_ENTRY, _HEADER = msgspec.json.Decoder(Entry), msgspec.json.Decoder(_Header)
+_ENTRY, _HEADER = msgspec.json.Decoder(Decision), msgspec.json.Decoder(_Header)
 _LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
@@ -104,25 +104,25 @@ class DecisionStore:
         return digest(*stamps) if stamps else ""
 
     def read(self) -> Decisions:
-        logs: dict[str, list[Entry]] = {}
+        logs: dict[str, list[Decision]] = {}
         warnings: list[str] = []
         for path in self._files():
             logs.setdefault(path.stem, []).extend(_parse(path, warnings))
-        standing, latest = {}, {}
+        current, latest = {}, {}
         for reviewer, log in sorted(logs.items()):
             # A merge interleaves two branches' lines in any order, so their times decide.
             log.sort(key=lambda entry: entry.at or _LONG_AGO)
-            last = {entry.topic: entry for entry in log}
-            standing[reviewer] = [entry for entry in log if entry.do != "forget" and last[entry.topic] is entry]
+            last = {entry.key: entry for entry in log}
+            current[reviewer] = [entry for entry in log if entry.do != "forget" and last[entry.key] is entry]
             latest[reviewer] = (log[-1].at if log else None) or _LONG_AGO
-        return Decisions(standing, warnings, latest)
+        return Decisions(current, warnings, latest)
 
-    def record(self, reviewer: str, change: Callable[[Sequence[Entry]], Iterable[Entry]]) -> Recorded:
-        """Append what `change` makes of the reviewer's standing entries, while no other process can."""
+    def record(self, reviewer: str, change: Callable[[Sequence[Decision]], Iterable[Decision]]) -> Recorded:
+        """Append what `change` makes of the reviewer's current entries, while no other process can."""
         from filelock import FileLock, Timeout
 
         path = self.place.folder / (reviewer + _SUFFIX)
-        if not list(change(self.read().standing.get(reviewer, []))):
+        if not list(change(self.read().current.get(reviewer, []))):
             return Recorded((), path, False, self.place.is_shared)
         try:
             self.place.create()
@@ -130,7 +130,7 @@ class DecisionStore:
                 before = self.read()
                 # A clock that was set back must not put a decision before the one that it replaces.
                 now = max(datetime.fromtimestamp(int(self._clock()), UTC), before.latest.get(reviewer, _LONG_AGO))
-                entries = [msgspec.structs.replace(new, at=now) for new in change(before.standing.get(reviewer, []))]
+                entries = [msgspec.structs.replace(new, at=now) for new in change(before.current.get(reviewer, []))]
                 is_first = not path.exists()
                 for name, text in _GIT_FILES.items() if self.place.is_shared and is_first else ():
                     if not (self.place.folder / name).exists():
@@ -149,12 +149,12 @@ class DecisionStore:
         return [path for folder in folders for path in sorted(folder.glob(f"[!.]*{_SUFFIX}"))]
 
 
-def _parse(path: Path, warnings: list[str]) -> list[Entry]:
+def _parse(path: Path, warnings: list[str]) -> list[Decision]:
     try:
         data = path.read_bytes()
     except OSError as error:
         raise LinkcbrError(f"cannot read the decisions ({error.strerror}); check the permissions.", path) from None
-    entries: list[Entry] = []
+    entries: list[Decision] = []
     for number, line in numbered_lines(data):
         if entry := _entry(line):
             # A line that was typed without a time belongs where it stands.
@@ -168,7 +168,7 @@ def _parse(path: Path, warnings: list[str]) -> list[Entry]:
     return entries
 
 
-def _entry(line: str) -> Entry | None:
+def _entry(line: str) -> Decision | None:
     try:
         entry = _ENTRY.decode(line)
     except (msgspec.DecodeError, RecursionError):
@@ -191,7 +191,7 @@ def _version(line: str) -> int | None:
         return None
 
 
-def _append(path: Path, entries: Sequence[Entry]) -> None:
+def _append(path: Path, entries: Sequence[Decision]) -> None:
     lines = [msgspec.json.encode(entry).decode().replace("\ufffd", r"\ufffd") for entry in entries]
     with path.open("a+b") as file:
         file.seek(0)

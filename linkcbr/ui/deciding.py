@@ -10,7 +10,7 @@ from linkcbr.ui.terminal import safe
 
 if TYPE_CHECKING:
     from linkcbr.decisions.feedback import Feedback
-    from linkcbr.store.decisions import Entry, Recorded
+    from linkcbr.store.decisions import Decision, Recorded
 
 id_option = click.option("--id", "ids", metavar="ID", multiple=True, help="A proposal, as `suggest` showed it.")
 forget_option = click.option("--forget", is_flag=True, help="Take the decision back.")
@@ -57,7 +57,7 @@ def say_where(recorded: "Recorded") -> None:
         click.echo(safe(f"Your decisions are kept in {recorded.path}. {advice}"), err=True)
 
 
-def _described(entry: "Entry") -> str:
+def _described(entry: "Decision") -> str:
     if entry.table:
         counts = f" to {entry.accepted} accepted, {entry.rejected} rejected" if entry.do == "override" else ""
         what = f"the {entry.table} row “{entry.feature}”{counts}"

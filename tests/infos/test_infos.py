@@ -11,7 +11,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.infos import Article, Filter, Rating, Row
 from linkcbr.infos.article import verdict_of, words
 from linkcbr.infos.concepts import index_concepts
-from linkcbr.infos.tables import Table
+from linkcbr.infos.tables import CountTable
 from linkcbr.model import Verdict
 from linkcbr.text import wordnet
 from linkcbr.text.sentences import sentences
@@ -57,7 +57,9 @@ def by_patterns(patterns, text, language="en", **more):
     ],
 )
 def test_table_1(features, lean, verdict):
-    table = Table("all", *([[row] for row, counts in TABLE_1.items() for _ in range(counts[side])] for side in (0, 1)))
+    table = CountTable(
+        "all", *([[row] for row, counts in TABLE_1.items() for _ in range(counts[side])] for side in (0, 1))
+    )
     assert table.lean(features) == pytest.approx(lean)
     assert verdict_of(table.lean(features), 0.15) is verdict
 
