@@ -124,7 +124,7 @@ def one_round(site: Site, ranker: Ranker | None, keep: float, seed: int) -> dict
     proposals = [p for p in engine.propose(blind, blind.pages, Wanted(0, top=30)) if p.target in site.pages]
     scores = defaultdict(dict, linkcbr={(p.page, p.target): p.probability for p in proposals})
     for page in (page for pages in engine.editions.pages.values() for page in pages):
-        for method, found in baselines(engine.proposer_of(page.name).knowledge, page.name):
+        for method, found in baselines(engine.proposer_of(page.name).index, page.name):
             scores[method].update({(page.name, target): score for target, score in found.items()})
     figures = {method: ranking_figures(found, hidden) for method, found in scores.items()}
     figures["linkcbr"] |= draft_figures(site, proposals, hidden)

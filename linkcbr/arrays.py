@@ -201,7 +201,7 @@ class Sparse:
         return product.reshape(self.shape[0], other.shape[1])
 
 
-class Table:
+class HashLookup:
     """Values by keys, for when most keys that are asked for are missing: a table of hashes says so without a search."""
 
     def __init__(self, keys: Array, values: Array) -> None:

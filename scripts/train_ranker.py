@@ -24,10 +24,11 @@ from linkcbr.propose.candidates.candidates import Candidates
 from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.editions import Editions
 from linkcbr.propose.index.page_names import title_block
+from linkcbr.propose.rank.inputs import pair_inputs, phrase_inputs
 from linkcbr.propose.rank.network import Network, logistic
-from linkcbr.propose.rank.ranker import WEIGHTS_FILE, Ranker, pair_inputs, phrase_inputs
+from linkcbr.propose.rank.ranker import WEIGHTS_FILE, Ranker
 from linkcbr.propose.rank.training import label
-from linkcbr.propose.site_index import Knowledge
+from linkcbr.propose.site_index import SiteIndex
 from linkcbr.read.folder import FolderReader, HtmlFolder
 from linkcbr.site import Reach, Site
 from linkcbr.store.cache import Cache
@@ -102,22 +103,22 @@ def one_round(site: Site, keep: float, rng: random.Random) -> Iterator[Examples]
 
     hidden = without_links(site, is_hidden)
     edition, pages = max(Editions(hidden, None).pages.items(), key=lambda item: len(item[1]))
-    knowledge = Knowledge(hidden, pages, edition, Settings(), now=0)
-    graph = knowledge.graph
+    index = SiteIndex(hidden, pages, edition, Settings(), now=0)
+    graph = index.graph
     is_orphan = np.array([name in orphans for name in graph.names])
-    share = WORDS_PER_ROUND / (knowledge.targets.prose_size.sum() + 1)
-    for subject in knowledge.subjects:
-        corpus = subject.batch.corpus
-        whole = [knowledge.template.strip(site.pages.get(page.name, page)) for page in corpus.pages]
-        truth = Batch(corpus, subject.batch.numbers, [graph.edges_of(site, page) for page in whole], graph)
+    share = WORDS_PER_ROUND / (index.targets.prose_size.sum() + 1)
+    for indexed in index.batches:
+        corpus = indexed.batch.corpus
+        whole = [index.template.strip(site.pages.get(page.name, page)) for page in corpus.pages]
+        truth = Batch(corpus, indexed.batch.numbers, [graph.edges_of(site, page) for page in whole], graph)
         is_draft = np.array([page.name in drafts for page in whole])
         rows = np.flatnonzero(
             [page.name and rng.random() < share * (2 if page.name in drafts else 0.6) for page in whole]
         )
         if not len(rows):
             continue
-        found = knowledge.candidates(subject, rows)
-        labels = label(found, subject.mentions, truth, corpus.place([page.links for page in whole]))
+        found = index.candidates(indexed, rows)
+        labels = label(found, indexed.mentions, truth, corpus.place([page.links for page in whole]))
         # A link that was hidden only by luck stands for those that were not, so that odds are those of a new page.
         is_bare = np.array([page.name in bare for page in whole])
         surely = np.where(found.target < graph.page_count, is_draft[found.page], is_bare[found.page])
@@ -143,11 +144,12 @@ def examples_of(folder: Path) -> list[Examples]:
     return examples
 
 
-def train(parts: Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]], seed: int = 0) -> Network:
+def train(parts: Iterator[tuple[dict, np.ndarray, np.ndarray, np.ndarray]], seed: int = 0) -> Network:
     """From inputs, labels, weights and the chance of keeping each example, by Adam with weight decay."""
     rng = np.random.default_rng(seed)
     kept = []
-    for inputs, labels, weights, chance in parts:
+    for features, labels, weights, chance in parts:
+        inputs = np.array(list(features.values()), np.float32)
         chance = np.where(labels > 0, 1, chance)
         at = (rng.random(len(labels)) < chance) & (weights > 0)
         kept.append((inputs[:, at].T, labels[at], (weights / chance)[at]))
@@ -181,7 +183,7 @@ def train(parts: Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
             layer -= rate * speed / (np.sqrt(square) + 1e-7)
     first = layers[0][:-1] / spread[:, None]
     layers[0] = np.vstack([first, layers[0][-1] - mean @ first])
-    return Network(layers[:-1], layers[-1][:, 0])
+    return Network(tuple(features), layers[:-1], layers[-1][:, 0])
 
 
 def learn(examples: list[Examples]) -> Ranker:
@@ -190,16 +192,17 @@ def learn(examples: list[Examples]) -> Ranker:
             found = each.candidates
             # A phrase of a linked pair keeps that pair's weight only if it is the link.
             weights = each.pair_weights[found.pair]
-            chance = np.clip(np.exp(found.phrase_features["phrase promise"].astype(np.float32) / 2), 0.05, 1)
+            chance = np.clip(np.exp(found.phrase_features["log rough score"].astype(np.float32) / 2), 0.05, 1)
             yield phrase_inputs(found), each.phrase_labels, weights, np.where(each.pair_labels[found.pair], 0.5, chance)
 
     def pair_examples():
         for each in examples:
-            inputs = phrase_inputs(each.candidates)
-            chances = logistic(phrases.log_odds(inputs))
+            chances = phrases.chances(phrase_inputs(each.candidates))
             best = np.bincount(each.candidates.pair, chances, len(each.pair_labels))
-            chance = np.clip(10 * best + each.candidates.pair_features["promise"].astype(np.float32) ** 2, 0.1, 1)
-            yield pair_inputs(each.candidates, inputs, chances), each.pair_labels, each.pair_weights, chance
+            chance = np.clip(
+                10 * best + each.candidates.pair_features["sqrt rough pair score"].astype(np.float32) ** 2, 0.1, 1
+            )
+            yield pair_inputs(each.candidates, chances), each.pair_labels, each.pair_weights, chance
 
     phrases = train(phrase_examples())
     return Ranker(phrases, train(pair_examples()))

@@ -16,11 +16,13 @@ class Quality(Struct, frozen=True):
 
 
 def quality(links: Collection[str], proposals: Mapping[str, float]) -> Quality:
+    """Of one page, from its targets and the probability of each proposed one."""
     hits = sum(probability for target, probability in proposals.items() if target in links)
     return _from_sums(hits, sum(proposals.values()), len(links))
 
 
 def cumulated(pages: Iterable[Quality]) -> Quality:
+    """Of these pages together."""
     pages = list(pages)
     return _from_sums(sum(p.hits for p in pages), sum(p.proposed for p in pages), sum(p.links for p in pages))
 

@@ -8,13 +8,13 @@ from itertools import islice
 from linkcbr import urls
 from linkcbr.decisions.page_finder import heading_of
 from linkcbr.infos import Article
-from linkcbr.infos.article import words
 from linkcbr.infos.features import OPENING
 from linkcbr.model import Kind, Page
 from linkcbr.read.template import Template
 from linkcbr.site import Site
 from linkcbr.store.reviewers import without_addresses
 from linkcbr.text.languages import guess_language
+from linkcbr.text.words import words
 
 READ_BY_PATTERNS = 20_000  # characters of a page
 BACKGROUND_PAGES = 300

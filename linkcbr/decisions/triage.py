@@ -14,7 +14,6 @@ from linkcbr.decisions.current import CurrentDecisions
 from linkcbr.decisions.page_finder import PageFinder
 from linkcbr.errors import LinkcbrError
 from linkcbr.infos import Article, Filter, Rating, Row
-from linkcbr.infos.article import words
 from linkcbr.infos.cascade import Accuracy, Explanation, accuracy
 from linkcbr.infos.features import author_feature, spellings, word_features
 from linkcbr.infos.hill_climbing import telling_first
@@ -22,6 +21,7 @@ from linkcbr.infos.patterns import IndexPatterns
 from linkcbr.model import Verdict
 from linkcbr.site import Site
 from linkcbr.store.reviewers import reviewer_name, without_addresses
+from linkcbr.text.words import words
 
 FEWEST_TO_EVALUATE = 10
 SPLITS = 5

@@ -15,7 +15,7 @@ from linkcbr.infos.cascade import Accuracy
 from linkcbr.propose.engine import Engine
 from linkcbr.propose.explain import MIN_COUNTED
 from linkcbr.propose.order import Wanted
-from linkcbr.propose.site_index import Knowledge
+from linkcbr.propose.site_index import SiteIndex
 from linkcbr.read.reader import Progress
 from linkcbr.site import Site
 
@@ -64,9 +64,9 @@ class Evaluation(Struct, frozen=True):
 def replay(engine: Engine) -> Replay:
     pages = []
     for edition in engine.editions.pages:
-        knowledge = engine.proposer(edition).knowledge
-        graph = knowledge.graph
-        for page, scores in knowledge.cases.replay(_depth_first(engine.site, knowledge)):
+        index = engine.proposer(edition).index
+        graph = index.graph
+        for page, scores in index.cases.replay(_depth_first(engine.site, index)):
             if links := set(graph.prose.row(page)[0].tolist()):
                 proposed = {str(t): min(scores[t].item(), 1) for t in np.flatnonzero(scores >= MIN_COUNTED).tolist()}
                 pages.append(Replayed(graph.names[page], quality(set(map(str, links)), proposed)))
@@ -95,7 +95,7 @@ def held_out(engine: Engine, settings: Settings, now: float, progress: Progress)
             rankings[DEFAULTS][name] = [t for t, p in chances.items() if p >= settings.min_probability][: settings.top]
             rankings["linkcbr"][name] = list(chances)[:DEPTH]
             qualities.append(quality(truth[name], {t: p for t, p in chances.items() if p >= MIN_COUNTED}))
-            for method, scores in baselines(blind.proposer_of(name).knowledge, name):
+            for method, scores in baselines(blind.proposer_of(name).index, name):
                 rankings[method][name] = [target for target in scores if target not in ignored[name]][:DEPTH]
     links = sum(each.links for each in qualities)
     methods = [_scored(method, ranking, truth, links) for method, ranking in rankings.items()]
@@ -122,11 +122,11 @@ def links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str, 
     """Each page's targets in prose, which are to be found again, and those in lists, which count neither way."""
     truth, ignored = {}, {}
     for edition in engine.editions.pages:
-        knowledge = engine.proposer(edition).knowledge
-        graph = knowledge.graph
+        index = engine.proposer(edition).index
+        graph = index.graph
         for number, name in enumerate(graph.names[: graph.page_count]):
-            targets = knowledge.targets.inside_links.row(number)[0]
-            if found := {graph.names[target] for target in targets[knowledge.targets.is_allowed[targets]].tolist()}:
+            targets = index.targets.inside_links.row(number)[0]
+            if found := {graph.names[target] for target in targets[index.targets.is_allowed[targets]].tolist()}:
                 truth[name] = found
                 ignored[name] = {graph.names[target] for target in graph.listed.row(number)[0].tolist()} - found
     return truth, ignored
@@ -138,9 +138,9 @@ def _scored(name: str, ranking: Ranking, truth: dict[str, set[str]], links: int)
     return Method(name, proposed, hits, round(hits / proposed, 4) if proposed else None, round(hits / links, 4))
 
 
-def _depth_first(site: Site, knowledge: Knowledge) -> Array:
+def _depth_first(site: Site, index: SiteIndex) -> Array:
     """The paper's order: from the home page along the links. Pages that it never reaches come last."""
-    graph = knowledge.graph
+    graph = index.graph
     names = [name for name in graph.names[: graph.page_count] if name]
     pending = [*reversed(names), *([site.home.name] if site.home else [])]
     seen: dict[str, None] = {}

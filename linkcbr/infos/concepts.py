@@ -3,11 +3,12 @@
 from collections import Counter
 from functools import cache, lru_cache
 
-from linkcbr.infos.article import Article, words
+from linkcbr.infos.article import Article
 from linkcbr.text import wordnet
 from linkcbr.text.languages import function_words
 from linkcbr.text.sentences import sentences
 from linkcbr.text.wordnet import Concept
+from linkcbr.text.words import words
 
 NEIGHBOURHOOD = 2  # sentences on either side
 OPENING = 250  # characters; more made triage slower and no more accurate

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from linkcbr.infos.article import Article, words
+from linkcbr.infos.article import Article
 from linkcbr.text.languages import fold, function_words, stems
+from linkcbr.text.words import words
 
 OPENING = 2000  # characters of the text; beyond them a page strays from its topic
 TABLES = ("author", "subject", "text")

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.infos.article import Article, words
+from linkcbr.infos.article import Article
 from linkcbr.text import wordnet
 from linkcbr.text.languages import function_words
 from linkcbr.text.sentences import sentences
 from linkcbr.text.wordnet import Concept
+from linkcbr.text.words import words
 
 _ITEM = re.compile(r"""<([^<>]*)>|["'‘“]([^"‘“”]*?)["'’”](?!\w)|([^\s<>"‘“]+)|(\S)""")
 _PINNED = re.compile(r"(.+)\.([a-z])\.(\d+)")

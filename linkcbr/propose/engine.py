@@ -11,11 +11,13 @@ from linkcbr.propose.index.graph import Accepted
 from linkcbr.propose.order import Wanted
 from linkcbr.propose.proposer import Proposer
 from linkcbr.propose.rank.ranker import Ranker
-from linkcbr.propose.site_index import Knowledge
+from linkcbr.propose.site_index import SiteIndex
 from linkcbr.site import Site
 
 
 class Engine:
+    """`accepted` proposals teach like links. `ranker` replaces the shipped one."""
+
     def __init__(
         self,
         site: Site,
@@ -29,10 +31,11 @@ class Engine:
         self._proposers: dict[Edition, Proposer] = {}
 
     def proposer(self, edition: Edition) -> Proposer:
+        """Learns the edition on first use."""
         if edition not in self._proposers:
             pages = self.editions.pages.get(edition, [])
-            knowledge = Knowledge(self.site, pages, edition, self._settings, self._now, self.accepted)
-            self._proposers[edition] = Proposer(knowledge, self._ranker)
+            index = SiteIndex(self.site, pages, edition, self._settings, self._now, self.accepted)
+            self._proposers[edition] = Proposer(index, self._ranker)
         return self._proposers[edition]
 
     def proposer_of(self, name: str) -> Proposer:
@@ -54,9 +57,9 @@ class Engine:
             learnt = {page.name for page in pages if self.site.pages.get(page.name) is page}
             proposals += proposer.propose(learnt, wanted)
             proposals += proposer.propose_changed(site, [p for p in pages if p.name not in learnt], wanted)
-        return proposals if site is self.site else [p for p in proposals if self._still_stands(site, p.target)]
+        return proposals if site is self.site else [p for p in proposals if self._is_still_target(site, p.target)]
 
-    def _still_stands(self, site: Site, target: str) -> bool:
+    def _is_still_target(self, site: Site, target: str) -> bool:
         if target not in self.site.pages:
             return True
         return (

@@ -46,9 +46,10 @@ class Case(Struct, frozen=True):
 
 
 def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
-    knowledge = proposer.knowledge
-    page, target = knowledge.graph.number_of(proposal.page), knowledge.graph.number_of(proposal.target)
-    terms, values, weights = knowledge.cases.weights(page, _symptoms(proposer, page), target)
+    """The precedents and the case base's weights behind a proposal."""
+    index = proposer.index
+    page, target = index.graph.number_of(proposal.page), index.graph.number_of(proposal.target)
+    terms, values, weights = index.cases.weights(page, _symptoms(proposer, page), target)
     strongest = [at for at in np.argsort(-values * weights, kind="stable")[:SHOWN_SYMPTOMS] if weights[at] > 0]
     proposer.propose({proposal.page}, Wanted(0, target=proposal.target))  # it may have been shown by another process
     sense = proposer.senses.get(proposal.id)
@@ -56,7 +57,7 @@ def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
         round(float(values @ weights), 4),
         [
             Symptom(
-                knowledge.vocabulary.word_for(terms[at]).rstrip(":"),
+                index.vocabulary.word_for(terms[at]).rstrip(":"),
                 round(float(values[at]), 4),
                 round(weights[at].item(), 4),
             )
@@ -68,13 +69,14 @@ def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
 
 
 def case(proposer: Proposer, name: str) -> Case:
-    knowledge = proposer.knowledge
-    number = knowledge.graph.number_of(name)
-    page, symptoms = knowledge.pages[number], _symptoms(proposer, number)
-    attributes = knowledge.attributes(page)
-    words = map(knowledge.vocabulary.word_for, symptoms.columns.tolist())
+    """The page as the case base holds it."""
+    index = proposer.index
+    number = index.graph.number_of(name)
+    page, symptoms = index.pages[number], _symptoms(proposer, number)
+    attributes = index.attributes(page)
+    words = map(index.vocabulary.word_for, symptoms.columns.tolist())
     weighted = sorted(zip(words, symptoms.values.tolist(), strict=True), key=lambda pair: (-pair[1], pair[0]))
-    links = [knowledge.graph.names[target] for target in knowledge.graph.prose.row(number)[0].tolist()]
+    links = [index.graph.names[target] for target in index.graph.prose.row(number)[0].tolist()]
     proposals = {p.target: p.probability for p in proposer.propose({name}, Wanted(MIN_COUNTED), as_drafts=True)}
     return Case(
         name,
@@ -88,4 +90,4 @@ def case(proposer: Proposer, name: str) -> Case:
 
 
 def _symptoms(proposer: Proposer, page: int) -> Sparse:
-    return proposer.knowledge.symptoms.take(np.array([page]))
+    return proposer.index.symptoms.take(np.array([page]))

@@ -16,11 +16,11 @@ from linkcbr.propose.present.placement import choose, quote_of
 from linkcbr.propose.present.reasons import Reasons
 from linkcbr.propose.present.sections import Sections
 from linkcbr.propose.rank.ranker import Ranker, Scores, shipped_ranker
-from linkcbr.propose.rank.training import Labels, label
-from linkcbr.propose.site_index import Knowledge, Subject
+from linkcbr.propose.rank.training import Truth, label
+from linkcbr.propose.site_index import IndexedBatch, SiteIndex
 from linkcbr.site import Site
 
-REHEARSED_WORDS = 120_000  # of prose; enough to fit the ranker's last layer
+FITTED_WORDS = 120_000  # of prose; enough to fit the ranker's last layer
 
 
 def proposal_id(page: str, target: str, phrase: str | None) -> str:
@@ -30,46 +30,48 @@ def proposal_id(page: str, target: str, phrase: str | None) -> str:
 
 
 class Proposer:
-    def __init__(self, knowledge: Knowledge, ranker: Ranker | None = None) -> None:
-        self.knowledge = knowledge
-        self._ranker = (ranker or shipped_ranker()).fitted(self._rehearsals())
-        self._sections, self.reasons = Sections(knowledge), Reasons(knowledge)
+    """Fits the ranker to the site, and then scores pages and presents their proposals."""
+
+    def __init__(self, index: SiteIndex, ranker: Ranker | None = None) -> None:
+        self.index = index
+        self._ranker = (ranker or shipped_ranker()).fitted(self._own_examples())
+        self._sections, self.reasons = Sections(index), Reasons(index)
         self.senses: dict[str, int] = {}  # of the placed proposals made so far, by id
 
     def propose(self, names: Collection[str], wanted: Wanted, as_drafts: bool = False) -> list[Proposal]:
         """For pages as they were learnt; `as_drafts`, as if they had no links."""
         work = []
-        for subject in self.knowledge.subjects:
-            if rows := [row for row, page in enumerate(subject.batch.corpus.pages) if page.name in names]:
-                work.append((subject, np.array(rows)))
+        for indexed in self.index.batches:
+            if rows := [row for row, page in enumerate(indexed.batch.corpus.pages) if page.name in names]:
+                work.append((indexed, np.array(rows)))
         return self._propose(work, wanted, as_drafts)
 
     def propose_changed(self, site: Site, pages: Sequence[Page], wanted: Wanted) -> list[Proposal]:
         """For pages that are new or have changed, from what was learnt before."""
-        work = [(each, np.arange(len(each.batch.numbers))) for each in self.knowledge.subjects_of(site, pages)]
+        work = [(each, np.arange(len(each.batch.numbers))) for each in self.index.batches_of(site, pages)]
         return self._propose(work, wanted, as_drafts=False)
 
-    def _propose(self, work: list[tuple[Subject, Array]], wanted: Wanted, as_drafts: bool) -> list[Proposal]:
-        def score(task: tuple[Subject, Array]) -> tuple[Candidates, Scores]:
-            candidates = self.knowledge.candidates(*task, as_drafts)
+    def _propose(self, work: list[tuple[IndexedBatch, Array]], wanted: Wanted, as_drafts: bool) -> list[Proposal]:
+        def score(task: tuple[IndexedBatch, Array]) -> tuple[Candidates, Scores]:
+            candidates = self.index.candidates(*task, as_drafts)
             return candidates.without_features(), self._ranker.score(candidates)
 
         return [
             proposal
-            for (subject, _), (candidates, scores) in zip(work, in_threads(score, work), strict=True)
-            for proposal in self._proposals(subject, candidates, scores, wanted)
+            for (indexed, _), (candidates, scores) in zip(work, in_threads(score, work), strict=True)
+            for proposal in self._proposals(indexed, candidates, scores, wanted)
         ]
 
     def _proposals(
-        self, subject: Subject, candidates: Candidates, scores: Scores, wanted: Wanted
+        self, indexed: IndexedBatch, candidates: Candidates, scores: Scores, wanted: Wanted
     ) -> Iterator[Proposal]:
-        corpus, numbers = subject.batch.corpus, subject.batch.numbers.tolist()
+        corpus, numbers = indexed.batch.corpus, indexed.batch.numbers.tolist()
         near = candidates.neighbours
         nearest_first = near.columns[order_by(near.rows, near.values)].tolist()
         for page, choices in groupby(choose(candidates, scores, wanted.min_probability), lambda choice: choice.page):
             name, neighbours = corpus.pages[page].name, nearest_first[near.bounds[page] : near.bounds[page + 1]]
             for choice in islice(choices, wanted.top):
-                target, sense = self.knowledge.graph.names[choice.target], choice.sense
+                target, sense = self.index.graph.names[choice.target], choice.sense
                 if wanted.target not in (None, target):
                     continue
                 quote = None if sense is None else quote_of(corpus, choice)
@@ -91,21 +93,21 @@ class Proposer:
                     quote=quote,
                 )
 
-    def _rehearsals(self) -> list[tuple[Candidates, Labels]]:
+    def _own_examples(self) -> list[tuple[Candidates, Truth]]:
         """Pages with links, scored as if they had none. Pages without any are unlabelled, not negative."""
-        knowledge = self.knowledge
-        taught = np.flatnonzero(knowledge.targets.inside_links.row_counts)
-        sample = taught[:: int(knowledge.targets.prose_size[taught].sum()) // REHEARSED_WORDS + 1]
+        index = self.index
+        taught = np.flatnonzero(index.targets.inside_links.row_counts)
+        sample = taught[:: int(index.targets.prose_size[taught].sum()) // FITTED_WORDS + 1]
 
-        def rehearse(subject: Subject) -> tuple[Candidates, Labels] | None:
-            rows = np.flatnonzero(np.isin(subject.batch.numbers, sample))
+        def examples_in(indexed: IndexedBatch) -> tuple[Candidates, Truth] | None:
+            rows = np.flatnonzero(np.isin(indexed.batch.numbers, sample))
             if not len(rows):
                 return None
-            candidates = knowledge.candidates(subject, rows, as_drafts=True)
-            labels = label(candidates, subject.mentions, subject.batch)
+            candidates = index.candidates(indexed, rows, as_drafts=True)
+            labels = label(candidates, indexed.mentions, indexed.batch)
             # Where no other page links to a target, the site cannot say whether it is unwanted or overlooked.
-            return candidates, Labels(
-                labels.pair, labels.is_known & (candidates.pair_features["inbound"] > 0), labels.phrase
+            return candidates, Truth(
+                labels.pair, labels.is_known & (candidates.pair_features["log1p inbound"] > 0), labels.phrase
             )
 
-        return [found for found in in_threads(rehearse, knowledge.subjects) if found]
+        return [found for found in in_threads(examples_in, index.batches) if found]

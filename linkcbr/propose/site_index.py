@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from linkcbr.propose.index.cues import Cues
 from linkcbr.propose.index.editions import Edition, may_be_target
 from linkcbr.propose.index.graph import Accepted, LinkGraph
 from linkcbr.propose.index.mentions import Mentions
-from linkcbr.propose.index.name_sources import Entries, Sightings
+from linkcbr.propose.index.name_sources import NameForms, NameTexts
 from linkcbr.propose.index.names import Names
 from linkcbr.propose.index.targets import Targets
 from linkcbr.propose.index.topics import Topics, term_counts
@@ -34,7 +35,7 @@ BLANK = Page("", "")  # learnt with the others, and stands for any page that is 
 
 
 @dataclass(frozen=True)
-class Subject:
+class IndexedBatch:
     """A batch with all that scoring it needs."""
 
     batch: Batch
@@ -43,40 +44,33 @@ class Subject:
     symptoms: Sparse | None  # None: as they were learnt
 
 
-class Knowledge:
+class SiteIndex:
+    """Learning is the steps in `__init__`. Those that are given to `both` need nothing of each other."""
+
     def __init__(
         self, site: Site, pages: Sequence[Page], edition: Edition, settings: Settings, now: float,
         accepted: Iterable[Accepted] = (),
     ) -> None:  # fmt: skip
         self._edition, self._settings, self._now = edition, settings, now
+        self._strip_template(site, pages)
+        texts, words = both(partial(self._read_links, site, accepted), self._read_words)
+        corpora, counts = words
+        self._describe_pages(corpora, counts)
+        batches = self._batches(corpora)
+        both(partial(self._learn_names, texts, batches), partial(self._learn_cases, corpora))
+        del texts  # before the step that needs most memory
+        self._learn_precedents(batches, counts)
+
+    def _strip_template(self, site: Site, pages: Sequence[Page]) -> None:
         self.template = Template(pages)
         self.pages = [*map(self.template.strip, pages), BLANK]
-        self.vocabulary = Vocabulary(edition.language)
+        self.vocabulary = Vocabulary(self._edition.language)
         site_name = self.template.site_name or (site.home.title if site.home else "")
-        self._stop_terms = stop_terms(site_name, settings.cases, self.vocabulary)
+        self._stop_terms = stop_terms(site_name, self._settings.cases, self.vocabulary)
 
-        def read_links() -> tuple[LinkGraph, Sightings]:
-            graph = LinkGraph(site, self.pages, accepted)
-            return graph, Sightings(self.pages, graph)
-
-        (self.graph, sightings), (corpora, counts) = both(read_links, self._read_words)
-        is_allowed = np.full(self.graph.shape[1], settings.outside_links)
-        is_allowed[: len(self.pages)] = [page is not BLANK and may_be_target(page, now) for page in self.pages]
-        self.topics = Topics(corpora, counts)
-        self.targets = Targets(self.pages, corpora, self.graph, is_allowed)
-
-        numbers = np.split(np.arange(len(self.pages)), np.cumsum([len(corpus.pages) for corpus in corpora])[:-1])
-        learnt = [
-            Batch(c, n, self.graph.edges[n[0] : n[-1] + 1], self.graph) for c, n in zip(corpora, numbers, strict=True)
-        ]
-        both(partial(self._learn_names, sightings, learnt), lambda: self._learn_cases(corpora))
-        del sightings
-        mentions = list(in_threads(lambda batch: Mentions(batch, self.names, self.cues), learnt))
-        self.precedents = Precedents(self.names, self.graph, list(zip(learnt, mentions, strict=True)))
-        self.subjects = [
-            Subject(batch, found, (self.topics.of_titles(terms), self.topics.vectors.take(batch.numbers)), None)
-            for batch, found, terms in zip(learnt, mentions, counts, strict=True)
-        ]
+    def _read_links(self, site: Site, accepted: Iterable[Accepted]) -> NameTexts:
+        self.graph = LinkGraph(site, self.pages, accepted)
+        return NameTexts(self.pages, self.graph)
 
     def _read_words(self) -> tuple[list[Corpus], list[Sparse]]:
         corpora = corpora_of(self.pages, self.vocabulary)
@@ -84,11 +78,24 @@ class Knowledge:
         self.vocabulary.is_closed = True
         return corpora, [term_counts(corpus, len(self.vocabulary.terms)) for corpus in corpora]
 
-    def _learn_names(self, sightings: Sightings, learnt: list[Batch]) -> None:
-        entries = Entries(sightings, self.topics.keywords(), self.vocabulary)
-        in_code = np.concatenate([batch.links_in_code() for batch in learnt])
-        self.names = Names(entries, self.graph, self.topics.spread, in_code)
-        self.cues = Cues(learnt, self.vocabulary)
+    def _describe_pages(self, corpora: list[Corpus], counts: list[Sparse]) -> None:
+        is_allowed = np.full(self.graph.shape[1], self._settings.outside_links)
+        is_allowed[: len(self.pages)] = [page is not BLANK and may_be_target(page, self._now) for page in self.pages]
+        self.topics = Topics(corpora, counts)
+        self.targets = Targets(self.pages, corpora, self.graph, is_allowed)
+
+    def _batches(self, corpora: list[Corpus]) -> list[Batch]:
+        bounds = np.cumsum([0, *(len(corpus.pages) for corpus in corpora)]).tolist()
+        return [
+            Batch(corpus, np.arange(start, end), self.graph.edges[start:end], self.graph)
+            for corpus, (start, end) in zip(corpora, pairwise(bounds), strict=True)
+        ]
+
+    def _learn_names(self, texts: NameTexts, batches: list[Batch]) -> None:
+        forms = NameForms(texts, self.topics.keywords(), self.vocabulary)
+        in_code = np.concatenate([batch.links_in_code() for batch in batches])
+        self.names = Names(forms, self.graph, self.topics.spread, in_code)
+        self.cues = Cues(batches, self.vocabulary)
 
     def _learn_cases(self, corpora: list[Corpus]) -> None:
         self.symptoms = Sparse.stacked([self.symptoms_of(corpus) for corpus in corpora], len(self.vocabulary.terms))
@@ -96,26 +103,35 @@ class Knowledge:
         is_shared = (links.columns < len(self.pages)) | (links.column_counts[links.columns] > 1)
         self.cases = CaseBase(self.symptoms, links.where(is_shared))  # without the many outside links made only once
 
-    def subjects_of(self, site: Site, pages: Sequence[Page]) -> list[Subject]:
+    def _learn_precedents(self, batches: list[Batch], counts: list[Sparse]) -> None:
+        mentions = list(in_threads(lambda batch: Mentions(batch, self.names, self.cues), batches))
+        self.precedents = Precedents(self.names, self.graph, list(zip(batches, mentions, strict=True)))
+        self.batches = [
+            IndexedBatch(batch, found, (self.topics.of_titles(terms), self.topics.vectors.take(batch.numbers)), None)
+            for batch, found, terms in zip(batches, mentions, counts, strict=True)
+        ]
+
+    def batches_of(self, site: Site, pages: Sequence[Page]) -> list[IndexedBatch]:
         """For pages that are new, or have changed since they were learnt."""
         stripped = [self.template.strip(page) for page in pages]
-        return [self._subject(site, corpus) for corpus in corpora_of(stripped, self.vocabulary)]
+        return [self._indexed(site, corpus) for corpus in corpora_of(stripped, self.vocabulary)]
 
-    def _subject(self, site: Site, corpus: Corpus) -> Subject:
+    def _indexed(self, site: Site, corpus: Corpus) -> IndexedBatch:
         pages = corpus.pages
         numbers = np.array([self.graph.numbers.get(page.name, len(self.pages) - 1) for page in pages])
         batch = Batch(corpus, numbers, [self.graph.edges_of(site, page) for page in pages], self.graph)
         counts = term_counts(corpus, len(self.vocabulary.terms))
         words = self.topics.of_titles(counts), self.topics.vectors_of(counts)
-        return Subject(batch, Mentions(batch, self.names, self.cues), words, self.symptoms_of(corpus))
+        return IndexedBatch(batch, Mentions(batch, self.names, self.cues), words, self.symptoms_of(corpus))
 
-    def candidates(self, subject: Subject, rows: Array, as_drafts: bool = False) -> Candidates:
-        """For the subject's pages in `rows`: the links they lack, or `as_drafts`, all as if they had none."""
-        scores = self.cases.classify(subject.batch.numbers[rows], subject.symptoms and subject.symptoms.take(rows))
-        pairs = Pairs(subject.batch, rows, as_drafts, subject.words, scores, self.topics, self.targets, self.graph)
-        return find_candidates(subject.mentions, pairs, self.names, self.precedents, self.topics)
+    def candidates(self, indexed: IndexedBatch, rows: Array, as_drafts: bool = False) -> Candidates:
+        """For the batch's pages in `rows`: the links they lack, or `as_drafts`, all as if they had none."""
+        scores = self.cases.classify(indexed.batch.numbers[rows], indexed.symptoms and indexed.symptoms.take(rows))
+        pairs = Pairs(indexed.batch, rows, as_drafts, indexed.words, scores, self.topics, self.targets, self.graph)
+        return find_candidates(indexed.mentions, pairs, self.names, self.precedents, self.topics)
 
     def attributes(self, page: Page) -> dict[str, float]:
+        """The symptoms of the page's case that are not keywords."""
         return attributes(page, self._now, self._settings.cases.author_order, self._edition.versions_behind)
 
     def symptoms_of(self, corpus: Corpus) -> Sparse:

@@ -13,6 +13,7 @@ from linkcbr.arrays import Array, distinct, integers, run_starts
 from linkcbr.model import BLOCK_END
 from linkcbr.text.languages import fold, function_words, stems
 from linkcbr.text.scripts import is_unspaced
+from linkcbr.text.words import is_letter
 
 # What a character is. `Tokens.gap` holds the union of these for all that stands before a word.
 SPACE, MARK, FULL_STOP, BLOCK, QUOTE, HYPHEN, _LETTER, _UNSPACED = 1, 2, 4, 8, 16, 32, 64, 128
@@ -139,8 +140,8 @@ class Split:
         self._text = text = BLOCK_END + BLOCK_END.join(texts) + BLOCK_END
         points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
         classes = _classes(points)
-        is_letter = (classes & _LETTER) != 0
-        edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]).astype(np.int32) + 1
+        in_word = (classes & _LETTER) != 0
+        edges = np.flatnonzero(in_word[1:] != in_word[:-1]).astype(np.int32) + 1
         singles = np.flatnonzero(classes >= _UNSPACED).astype(np.int32)
         self._start = start = np.sort(np.append(edges[0::2], singles), kind="stable")
         self._end = end = np.sort(np.append(edges[1::2], singles + 1), kind="stable")
@@ -204,7 +205,7 @@ def _class(point: int) -> int:
         return BLOCK | SPACE
     if character.isspace():
         return SPACE
-    if unicodedata.category(character)[0] in "LNM" or character in "_\u00ad":
+    if is_letter(character) or character in "_\u00ad":
         return _UNSPACED if is_unspaced(character) else _LETTER
     if character in "-‐‑":
         return MARK | HYPHEN

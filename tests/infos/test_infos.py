@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from linkcbr.config import TriageSettings
 from linkcbr.errors import LinkcbrError
 from linkcbr.infos import Article, Filter, Rating, Row
-from linkcbr.infos.article import verdict_of, words
+from linkcbr.infos.article import verdict_of
 from linkcbr.infos.concepts import index_concepts
 from linkcbr.infos.tables import CountTable
 from linkcbr.model import Verdict
 from linkcbr.text import wordnet
 from linkcbr.text.sentences import sentences
+from linkcbr.text.words import words
 
 YES, UNKNOWN, NO = Verdict.SUGGESTED, Verdict.UNKNOWN, Verdict.NOT_SUGGESTED
 PRINTED = TriageSettings(rule="printed")

@@ -6,9 +6,9 @@ import numpy as np
 
 from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_by, rank_within, sums_before
 from linkcbr.propose.candidates.pair_features import Pairs
-from linkcbr.propose.candidates.phrase_features import wording_features
+from linkcbr.propose.candidates.phrase_features import phrase_features
 from linkcbr.propose.candidates.precedents import Precedents
-from linkcbr.propose.candidates.shortlist import Phrases, is_within_longer, sift
+from linkcbr.propose.candidates.shortlist import Phrases, is_within_longer, shortlist
 from linkcbr.propose.index.mentions import Mentions
 from linkcbr.propose.index.names import Names
 from linkcbr.propose.index.topics import Topics
@@ -18,7 +18,10 @@ CONTEXT_WORDS = 6  # content words on each side of a mention
 
 @dataclass(frozen=True)
 class Candidates:
-    """Pairs of a page and a target, and the phrases that could link them."""
+    """Pairs of a page and a target, and the phrases that could link them.
+
+    A feature's name begins with "log", "log1p" or "sqrt" if its values are that function of the plain figure.
+    """
 
     page: Array  # these three have an entry for each pair; `page` counts within the batch
     target: Array
@@ -44,7 +47,7 @@ def find_candidates(
     mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents, topics: Topics
 ) -> Candidates:
     """The pairs that have a phrase, and each page's nearest targets as "see also"."""
-    phrases, nearest, width = sift(mentions, pairs, names, precedents), pairs.nearest(), pairs.is_open.shape[1]
+    phrases, nearest, width = shortlist(mentions, pairs, names, precedents), pairs.nearest(), pairs.is_open.shape[1]
     mention, sense, page = phrases.mention, phrases.sense, pairs.numbers[phrases.row]
     placed = phrases.row * width + names.target[sense]
     keys = distinct(np.append(placed, nearest.rows * width + nearest.columns))
@@ -63,10 +66,10 @@ def find_candidates(
         last=mentions.wide_last[mention],
         sentence=sentence,
         phrase_features={
-            **wording_features(mentions, mention, pairs.as_drafts),
+            **phrase_features(mentions, mention, pairs.as_drafts),
             **precedents.features(page, sense, mentions, mention),
             **_topic_features(mentions, mention, target[pair], topics),
-            **_rivalry_features(mentions, phrases, pair, sentence, pair_features["cosine"][pair]),
+            **_rivalry_features(mentions, phrases, pair, sentence, pair_features["sqrt cosine"][pair]),
         },
         links=phrases.links,
         passed_over=precedents.passed_over(page, sense),
@@ -82,15 +85,15 @@ def _rivalry_features(mentions: Mentions, phrases: Phrases, pair: Array, sentenc
     def best_of(groups: Array, values: Array) -> Array:
         return largest_by(groups, values, groups.max(initial=0) + 1)[groups]
 
-    mention, promise = phrases.mention, phrases.promise
+    mention, rough_score = phrases.mention, phrases.rough_score
     return {
         "share of name's worth": phrases.share,
         "cosine behind rival": best_of(mention, cosine) - cosine,
         "within longer phrase": is_within_longer(mentions, mention, pair, np.ones(len(pair), bool)),
-        "promise in pair": promise / best_of(pair, promise),
-        "place in pair": np.log1p(rank_within(pair, -mentions.first[mention])),
-        "promise in sentence": promise / best_of(sentence, promise),
-        "phrase promise": np.log(promise),
+        "rough score to pair's best": rough_score / best_of(pair, rough_score),
+        "log1p place in pair": np.log1p(rank_within(pair, -mentions.first[mention])),
+        "rough score to sentence's best": rough_score / best_of(sentence, rough_score),
+        "log rough score": np.log(rough_score),
     }
 
 
@@ -114,8 +117,8 @@ def _topic_features(mentions: Mentions, mention: Array, target: Array, topics: T
     return {
         "rarity": rarity.sum(axis=1) / topics.rarity.max(),
         "greatest rarity": rarity.max(axis=1) / topics.rarity.max(),
-        "context in target": np.sqrt(context_in_text),
-        "context in title": np.sqrt(context_in_title),
-        "phrase in target": np.sqrt(phrase_in_text),
-        "phrase in title": np.sqrt(phrase_in_title),
+        "sqrt context in target": np.sqrt(context_in_text),
+        "sqrt context in title": np.sqrt(context_in_title),
+        "sqrt phrase in target": np.sqrt(phrase_in_text),
+        "sqrt phrase in title": np.sqrt(phrase_in_title),
     }

@@ -60,14 +60,14 @@ class Pairs:
         }
         self._largest = {name: scores.max(axis=1) for name, scores in self._scores.items()}
         # A rough sum, by which candidates are sifted before the ranker sees them.
-        self.promise = case_scores + self._scores["vote"] * 0.5 + self._scores["linked by fellows"] * 0.2
-        self.promise[:, :pages] += cosine * (0.5 + self._scores["title in page"])
-        self.promise += 0.1 * np.sqrt(self._scores["linked beside"])
+        self.rough_score = case_scores + self._scores["vote"] * 0.5 + self._scores["linked by fellows"] * 0.2
+        self.rough_score[:, :pages] += cosine * (0.5 + self._scores["title in page"])
+        self.rough_score += 0.1 * np.sqrt(self._scores["linked beside"])
 
     def nearest(self) -> Sparse:
         """Each page's most promising targets among those that are open to it: its candidates for a "see also"."""
         pages = self._graph.page_count
-        return top_of_rows(self.promise[:, :pages] * self.is_open[:, :pages], SEE_ALSO)
+        return top_of_rows(self.rough_score[:, :pages] * self.is_open[:, :pages], SEE_ALSO)
 
     def features(self, row: Array, target: Array) -> Features:
         graph, targets, corpus = self._graph, self._targets, self._batch.corpus
@@ -77,17 +77,17 @@ class Pairs:
         for name, scores in self._scores.items():
             found = scores[row, target if scores.shape[1] > graph.page_count else inside].clip(min=0)
             found = found * is_page if scores.shape[1] == graph.page_count else found
-            features[name] = np.sqrt(found)
+            features[f"sqrt {name}"] = np.sqrt(found)
             features[f"{name} to best"] = found / (self._largest[name][row] + 0.01)
         ours, theirs = self._paths[row].T, targets.paths[target].T
         own_links = np.bincount(self._mine.rows, self._mine.columns < graph.page_count, len(self.rows))
         prose_size = corpus.prose_sizes[self.rows]
         return features | {
-            "promise": np.sqrt(self.promise[row, target].clip(min=0)),
+            "sqrt rough pair score": np.sqrt(self.rough_score[row, target].clip(min=0)),
             "outside": ~is_page,
-            "inbound": np.log1p(graph.prose.others(page, target)),
-            "inbound share": np.log((graph.prose.others(page, target) + 1) / graph.page_count),
-            "inbound listed": np.log1p(graph.listed.others(page, target)),
+            "log1p inbound": np.log1p(graph.prose.others(page, target)),
+            "log inbound share": np.log((graph.prose.others(page, target) + 1) / graph.page_count),
+            "log1p inbound listed": np.log1p(graph.listed.others(page, target)),
             "links back": graph.prose.transposed.at(page, inside),
             "lists back": graph.listed.transposed.at(page, inside),
             "adjacent": graph.adjacent.at(page, target),
@@ -99,17 +99,17 @@ class Pairs:
             "parent": ours[FOLDER] == theirs[OWN_PATH],
             "target is index": targets.is_index[target],
             "target is home": targets.is_home[target],
-            "target size": np.log1p(targets.size[target]),
+            "log1p target size": np.log1p(targets.size[target]),
             "target prose": targets.prose_size[target] / (targets.size[target] + 1),
-            "target link density": targets.link_density[inside] * is_page,
-            "page size": np.log1p(prose_size)[row],
+            "log1p target link density": targets.link_density[inside] * is_page,
+            "log1p page size": np.log1p(prose_size)[row],
             "page prose": (prose_size / (corpus.sizes[self.rows] + 1))[row],
             "page has links": (own_links > 0)[row],
-            "page link density": link_density(own_links, prose_size)[row],
-            "neighbours' link density": self._near_density[row],
+            "log1p page link density": link_density(own_links, prose_size)[row],
+            "log1p neighbours' link density": self._near_density[row],
             "nearness": self._nearness[row],
-            "site size": np.full(len(row), np.log(graph.page_count)),
-            "site link density": np.full(
+            "log site size": np.full(len(row), np.log(graph.page_count)),
+            "log1p site link density": np.full(
                 len(row), link_density(len(targets.inside_links.rows), targets.prose_size.sum())
             ),
         }

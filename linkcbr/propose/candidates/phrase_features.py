@@ -7,7 +7,7 @@ from linkcbr.propose.index.mentions import Mentions
 from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, QUOTE, SPACE
 
 
-def wording_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
+def phrase_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     return _of_words(mentions, chosen) | _of_neighbours(mentions, chosen) | _of_place(mentions, chosen, as_drafts)
 
 
@@ -16,12 +16,12 @@ def _of_words(mentions: Mentions, chosen: Array) -> Features:
     first, last = mentions.first[chosen], mentions.last[chosen]
     shape = tokens.shape
     return {
-        "words": np.log(last - first),
+        "log words": np.log(last - first),
         "added words": (mentions.wide_last - mentions.wide_first)[chosen] > last - first,
-        "content words": np.log1p(_count(~tokens.is_function, first, last)),
+        "log1p content words": np.log1p(_count(~tokens.is_function, first, last)),
         "starts with function word": tokens.is_function[first],
         "unspaced": tokens.is_unspaced[first],
-        "mentions": np.log(mentions.sizes[mentions.group[chosen]]),
+        "log mentions": np.log(mentions.sizes[mentions.group[chosen]]),
         "covered": mentions.is_covered[chosen],
         "share covered": _share(mentions, mentions.is_covered, chosen),
         "in code": mentions.in_code[chosen],
@@ -56,10 +56,10 @@ def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
         "capital before": is_plain[first] & (shape[first - 1] != LOWER) & ~tokens.starts_sentence[first - 1],
         "capital after": is_plain[last] & (shape[last] != LOWER),
         "after to": is_plain[first] & mentions.cues.is_to[tokens.term[first - 1]],
-        "cue before": before,
-        "second cue before": second_before,
-        "cue after": after,
-        "second cue after": second_after,
+        "log cue before": before,
+        "log second cue before": second_before,
+        "log cue after": after,
+        "log second cue after": second_after,
         "pointer before": _count(is_pointing, first - 3, first) > 0,
         "pointer inside": _count(is_pointing, first, last) > 0,
         "pointer after": _count(is_pointing, last, last + 1) > 0,
@@ -78,21 +78,21 @@ def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     in_block = np.bincount(corpus.block[link_starts], minlength=len(block_ends) + 1)
     earliest = np.minimum.reduceat(mentions.first, mentions.starts)[mentions.group[chosen]] if len(chosen) else first
     return {
-        "sentence size": np.log(closing - opening),
+        "log sentence size": np.log(closing - opening),
         "pointers earlier": _count(is_pointing, opening, first).clip(max=2),
         "pointers later": _count(is_pointing, last, closing).clip(max=2),
         "last sentence": closing == block_ends[block],
-        "links in sentence": np.log1p(
+        "log1p links in sentence": np.log1p(
             np.bincount(tokens.sentences_of(link_starts), minlength=len(sentences))[sentence]
         ),
-        "links in block": np.log1p(in_block[block]),
-        "links near block": np.log1p(in_block[block - 1] + in_block[block + 1]),
+        "log1p links in block": np.log1p(in_block[block]),
+        "log1p links near block": np.log1p(in_block[block - 1] + in_block[block + 1]),
         "linked here": (_share(mentions, mentions.link >= 0, chosen) > 0) & (not as_drafts),
-        "code in block": np.log1p(np.bincount(corpus.block[corpus.in_code], minlength=len(block_ends))[block]),
+        "log1p code in block": np.log1p(np.bincount(corpus.block[corpus.in_code], minlength=len(block_ends))[block]),
         "in table": corpus.block_in_table[block],
-        "block size": np.log(corpus.block_sizes[block]),
+        "log block size": np.log(corpus.block_sizes[block]),
         "first mention": first == earliest,
-        "words before first mention": np.log1p((earliest - tokens.bounds[page]) / 20),
+        "log1p words before first mention": np.log1p((earliest - tokens.bounds[page]) / 20),
         "depth in page": (first - tokens.bounds[page]) / np.diff(tokens.bounds)[page],
     }
 

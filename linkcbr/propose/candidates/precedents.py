@@ -12,7 +12,7 @@ from linkcbr.propose.index.mentions import Mentions
 from linkcbr.propose.index.names import Names, keyed
 from linkcbr.propose.index.page_names import Origin
 
-_STRONG_LABELS = sum(1 << origin for origin in (Origin.TITLE, Origin.HEADING, Origin.TERM, Origin.ID))
+_STRONG_ORIGINS = sum(1 << origin for origin in (Origin.TITLE, Origin.HEADING, Origin.TERM, Origin.ID))
 
 
 class Precedents:
@@ -35,7 +35,7 @@ class Precedents:
         page, sense = on[mentions.starts][senses.rows], senses.columns
         target = names.target[sense]
         is_linked = prose.take(batch.numbers).dense()[page - batch.numbers[0], target] != 0
-        is_label = (names.origins[sense] & _STRONG_LABELS != 0) & (page != target)
+        is_own_name = (names.origins[sense] & _STRONG_ORIGINS != 0) & (page != target)
         # Only where it could matter, as this would be by far the largest tally.
         is_passed = ~is_linked & (prose.row_counts[page] > 0) & (page != target)
         is_passed &= (names.links.column_counts[sense] > 0) | names.comes_from(sense, Origin.TITLE)
@@ -47,8 +47,8 @@ class Precedents:
             ),
             "mention and link": Tally.cells(page[is_linked], sense[is_linked]),
             "mention and pass over": Tally.cells(page[is_passed], sense[is_passed]),
-            "mention a label": Tally.cells(page[is_label], target[is_label]),
-            "mention a label and link": Tally.cells(page[is_label & is_linked], target[is_label & is_linked]),
+            "mention an own name": Tally.cells(page[is_own_name], target[is_own_name]),
+            "mention an own name and link": Tally.cells(page[is_own_name & is_linked], target[is_own_name & is_linked]),
         }
 
     def evidence(self, page: Array, sense: Array) -> tuple[Array, Array, Array]:
@@ -69,28 +69,30 @@ class Precedents:
         spread, name_links = self.mentioned.others(page, name), names.name_links.others(page, name)
         links, parts, listings = self.evidence(page, sense)
         together, inbound = pages["mention and link"].others(page, sense), self._graph.prose.others(page, target)
-        labelled = [pages[what].others(page, target) for what in ("mention a label and link", "mention a label")]
+        by_own_name = [
+            pages[what].others(page, target) for what in ("mention an own name and link", "mention an own name")
+        ]
         origins = names.origins[sense]
         return {
-            "name spread": np.log1p(spread),
-            "name spread share": np.log((spread + 1) / (self.page_count + 1)),
-            "name links": np.log1p(name_links),
-            "name link rate": _rate(name_links, spread),
+            "log1p name spread": np.log1p(spread),
+            "log name spread share": np.log((spread + 1) / (self.page_count + 1)),
+            "log1p name links": np.log1p(name_links),
+            "log name link rate": _rate(name_links, spread),
             "defined here": names.defined.at(page, name),
-            "owners": np.log1p(names.defined.others(page, name)),
+            "log1p owners": np.log1p(names.defined.others(page, name)),
             **{f"from {origin.name.lower()}": origins & 1 << origin != 0 for origin in Origin if origin < Origin.LINK},
-            "share of label": names.label_share[sense],
-            "links": np.log1p(links),
-            "link rate": _rate(links, spread),
+            "share of own name": names.own_name_share[sense],
+            "log1p links": np.log1p(links),
+            "log link rate": _rate(links, spread),
             "share of name's links": links / (name_links + 0.5),
             "share of target's links": (links + parts) / (inbound + 1),
-            "links in part": np.log1p(parts),
-            "part rate": _rate(links + parts, spread),
-            "listings": np.log1p(listings),
-            "linked together": _rate(together, spread),
+            "log1p links in part": np.log1p(parts),
+            "log part rate": _rate(links + parts, spread),
+            "log1p listings": np.log1p(listings),
+            "log linked together": _rate(together, spread),
             "share linked together": together / (inbound + 1),
-            "target's label rate": _rate(*labelled),
-            "target mentions it": np.log1p(self._target_mentions[sense]),
+            "log target's own name rate": _rate(*by_own_name),
+            "log1p target mentions it": np.log1p(self._target_mentions[sense]),
             "target mentions it most": self._target_mentions[sense] / np.maximum(self._most_mentions[name], 1),
         }
 
@@ -103,12 +105,12 @@ class Precedents:
         setting_links = pages["set so and link"].others(page, keyed(setting, in_code, names.target[sense]))
         setting_spread = pages["set so"].others(page, keyed(setting, in_code))
         return {
-            "spelt as label": contains(names.label_spellings, spelt + sense),
-            "spelt links": np.log1p(spelt_links),
-            "spelt spread": np.log1p(spelt_spread),
-            "spelt rate": _rate(spelt_links, spelt_spread),
-            "setting links": np.log1p(setting_links),
-            "setting spread": np.log1p(setting_spread),
+            "spelt as own name": contains(names.own_spellings, spelt + sense),
+            "log1p spelt links": np.log1p(spelt_links),
+            "log1p spelt spread": np.log1p(spelt_spread),
+            "log spelt rate": _rate(spelt_links, spelt_spread),
+            "log1p setting links": np.log1p(setting_links),
+            "log1p setting spread": np.log1p(setting_spread),
             "setting rate": setting_links / (np.maximum(setting_spread, setting_links) + 0.5),
         }
 

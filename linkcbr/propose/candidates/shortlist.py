@@ -14,10 +14,10 @@ from linkcbr.propose.index.page_names import Origin
 
 MIN_PHRASES = 60  # kept for each page, and one more for each `WORDS_PER_PHRASE` of its prose
 WORDS_PER_PHRASE = 15
-MIN_PROMISE = 0.00025  # below this lie a third of all phrases, and one in a hundred of those that are links
+MIN_ROUGH_SCORE = 0.00025  # below this lie a third of all phrases, and one in a hundred of those that are links
 
-# Roughly how many links each kind of label is worth.
-_LABEL_WORTH = {
+# Roughly how many links each kind of name is worth.
+_ORIGIN_WORTH = {
     Origin.TITLE: 1.0,
     **dict.fromkeys([Origin.HEADING, Origin.TERM, Origin.ID, Origin.FILE, Origin.OWN_LINK], 0.3),
     Origin.SYNOPSIS: 0.2,
@@ -25,7 +25,9 @@ _LABEL_WORTH = {
     **dict.fromkeys([Origin.LEAD, Origin.KEYWORD], 0.1),
     **dict.fromkeys([Origin.HEADING_PART, Origin.EMPHASIS], 0.03),
 }
-_WORTH = np.sum([worth * (np.arange(1 << Origin.LINK) >> origin & 1) for origin, worth in _LABEL_WORTH.items()], axis=0)
+_WORTH = np.sum(
+    [worth * (np.arange(1 << Origin.LINK) >> origin & 1) for origin, worth in _ORIGIN_WORTH.items()], axis=0
+)
 
 
 class Phrases(NamedTuple):
@@ -36,10 +38,11 @@ class Phrases(NamedTuple):
     sense: Array
     links: Array  # how many other pages link it so
     share: Array  # of the worth of all the name's senses
-    promise: Array
+    rough_score: Array
 
 
-def sift(mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents) -> Phrases:
+def shortlist(mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents) -> Phrases:
+    """The best mention of each name in each of its senses, cut down by a rough score to what the ranker can afford."""
     row_of = np.full(len(mentions.corpus.pages), -1)
     row_of[pairs.rows] = np.arange(len(pairs.rows))
     best = mentions.best(free_only=not pairs.as_drafts)
@@ -50,16 +53,18 @@ def sift(mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents)
 
     links, parts, listings = precedents.evidence(pairs.numbers[row], sense)
     worth = links + 0.3 * parts + 0.3 * listings + _WORTH[names.origins[sense]]
-    promise = worth / (precedents.mentioned.column_counts[names.name[sense]] + 1)
-    promise *= 0.03 + pairs.promise[row, target].clip(min=0)
-    promise *= (np.where(mentions.is_covered[best], 0.4, 1) * np.where(mentions.in_code[best], 2, 1))[which]
-    phrases = Phrases(row, best[which], sense, links, worth / np.bincount(which, worth)[which].clip(min=1e-9), promise)
+    rough_score = worth / (precedents.mentioned.column_counts[names.name[sense]] + 1)
+    rough_score *= 0.03 + pairs.rough_score[row, target].clip(min=0)
+    rough_score *= (np.where(mentions.is_covered[best], 0.4, 1) * np.where(mentions.in_code[best], 2, 1))[which]
+    phrases = Phrases(
+        row, best[which], sense, links, worth / np.bincount(which, worth)[which].clip(min=1e-9), rough_score
+    )
 
     # Nothing is known of an outside page but the text of links to it, and one link's text is often a one-off.
     is_named = (target < precedents.page_count) | (links > 1)
-    phrases = _only(phrases, is_named & pairs.is_open[row, target] & (promise > MIN_PROMISE))
+    phrases = _only(phrases, is_named & pairs.is_open[row, target] & (rough_score > MIN_ROUGH_SCORE))
     room = MIN_PHRASES + mentions.corpus.prose_sizes[pairs.rows] // WORDS_PER_PHRASE
-    phrases = _only(phrases, rank_within(phrases.row, phrases.promise) < room[phrases.row])
+    phrases = _only(phrases, rank_within(phrases.row, phrases.rough_score) < room[phrases.row])
 
     # Where a whole title or heading stands, a part of it is no way to link there, unless authors have done so.
     pair = phrases.row * pairs.is_open.shape[1] + names.target[phrases.sense]

@@ -50,16 +50,19 @@ class Editions:
 
 
 def version_order(version: str) -> tuple[bool, list[int], str]:
+    """A key that sorts the newest version last."""
     return version in _NEWEST, [int(number) for number in re.findall(r"\d{1,9}", version)], version
 
 
 def is_learnt(site: Site, page: Page) -> bool:
+    """Whether the page has text of its own: no redirect, copy, error page or generated listing."""
     if _LISTING.search(page.address) and all(block.kind is not Kind.PROSE for block in page.blocks):
         return False
     return bool(page.text) and not site.is_redirect(page.name) and not (is_error_page(page) or original_of(site, page))
 
 
 def may_be_target(page: Page, now: float) -> bool:
+    """Whether links to the page may be proposed."""
     meta = page.meta
     if meta.noindex or not meta.is_target or meta.state == "draft":
         return False
@@ -67,6 +70,7 @@ def may_be_target(page: Page, now: float) -> bool:
 
 
 def may_be_source(site: Site, page: Page) -> bool:
+    """Whether the page may get proposals."""
     return page.meta.is_source and is_learnt(site, page)
 
 

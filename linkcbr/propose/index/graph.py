@@ -82,9 +82,11 @@ class LinkGraph:
         self.adjacent = navigation.where(navigation.row_counts[navigation.rows] <= RARE_NAVIGATION)
 
     def number_of(self, target: str) -> int:
+        """Of a page's name or an outside URL; `NOWHERE` if it is unknown."""
         return self.numbers.get(_outside_key(target) if urls.is_url(target) else target, NOWHERE)
 
     def edges_of(self, site: Site, page: Page) -> list[Edge]:
+        """One for each of `page.links`, in their order."""
         edges = []
         for link in page.links:
             found, text = site.resolve(page, link.href), page.words(link)

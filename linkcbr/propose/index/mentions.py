@@ -1,5 +1,7 @@
 """Where pages mention the site's names."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from linkcbr.arrays import Array, Sparse, largest_by, order_by, run_starts, scrambled, sums_before
@@ -22,38 +24,17 @@ class Mentions:
     def __init__(self, batch: Batch, names: Names, cues: Cues) -> None:
         self.corpus, self.cues = batch.corpus, cues
         corpus, tokens = batch.corpus, batch.corpus.tokens
-        first, last, name = names.trie.find(tokens, (corpus.kind == Kind.PROSE) & ~corpus.in_key)
-        kept = names.only_user[name] != batch.numbers[tokens.owner[first]]
-        kept &= (last - first > 1) | ~tokens.is_function[first] | (tokens.shape[first] == UPPER) | corpus.in_code[first]
-        first, last, name = (column[kept & names.has_senses[name]] for column in (first, last, name))
-        wide_first, wide_last = corpus.code_span(first)[0], corpus.code_span(last - 1)[1]
-        spare = (wide_last - wide_first) - (last - first)
-        kept = (spare < MAX_CODE_WORDS) & ~_crosses_emphasis(corpus, wide_first, wide_last)
-        first, last, name, wide_first, wide_last, spare = (
-            c[kept] for c in (first, last, name, wide_first, wide_last, spare)
-        )
+        found = _linkable(corpus, *_found_names(batch, names))
+        is_covered = _is_covered(found, len(tokens))
+        found = _widened(corpus, found, is_covered, cues)
 
-        page = tokens.owner[first]
-        reach = largest_by(first, last, len(tokens) + 1)
-        is_covered = (reach[first] > last) | (np.append(0, np.maximum.accumulate(reach))[first] >= last)
-        wide_first, wide_last = np.where(
-            is_covered, (wide_first, wide_last), _with_companions(corpus, wide_first, wide_last, cues)
+        page = tokens.owner[found.first]
+        keys = page.astype(np.int64) * names.trie.size + found.name
+        order = order_by(keys, _merit(corpus, found, is_covered, cues))
+        self.page, self.is_covered, self.is_part_of_code = page[order], is_covered[order], found.spare[order] > 0
+        self.name, self.first, self.last, self.wide_first, self.wide_last = (
+            column[order].astype(np.int32) for column in found[:5]
         )
-        wide_first -= _is_version(corpus, wide_first)
-        before, second_before, after, _ = cues.around(tokens, wide_first, wide_last)
-        is_glued = tokens.is_glued[first] | tokens.is_glued[last]
-        merit = before + 0.5 * second_before + after
-        merit += 1.5 * corpus.in_code[first] + 0.5 * (tokens.shape[first] != LOWER)
-        merit -= 1.5 * is_covered + 3.0 * (spare > 0) + 3.0 * is_glued
-        merit -= 0.3 * np.log1p((first - tokens.bounds[page]) / 50)
-
-        keys = page.astype(np.int64) * names.trie.size + name
-        order = order_by(keys, merit)
-        self.name, self.page = name[order].astype(np.int32), page[order]
-        self.first, self.last, self.wide_first, self.wide_last = (
-            words[order].astype(np.int32) for words in (first, last, wide_first, wide_last)
-        )
-        self.is_covered, self.is_part_of_code = is_covered[order], spare[order] > 0
         self.in_code = corpus.in_code[self.first]
         self.spelt = spelling(tokens, self.first, self.last)
         self.setting = _setting(tokens, self.first, self.last)
@@ -88,6 +69,58 @@ class Mentions:
         keys, which = np.unique(self.group[at].astype(np.int64) * width + link_target[link], return_inverse=True)
         best = largest_by(which, overlap, len(keys)).astype(np.float32)
         return Sparse(keys // width, keys % width, best, (len(self.starts), width))
+
+
+class _Found(NamedTuple):
+    name: Array
+    first: Array
+    last: Array
+    wide_first: Array
+    wide_last: Array
+    spare: Array  # words of its code span that are not the name's
+
+
+def _found_names(batch: Batch, names: Names) -> tuple[Array, Array, Array]:
+    """Each name in the prose, with its first word and the word after its last."""
+    corpus, tokens = batch.corpus, batch.corpus.tokens
+    first, last, name = names.trie.find(tokens, (corpus.kind == Kind.PROSE) & ~corpus.in_key)
+    kept = names.has_senses[name] & (names.only_user[name] != batch.numbers[tokens.owner[first]])
+    kept &= (last - first > 1) | ~tokens.is_function[first] | (tokens.shape[first] == UPPER) | corpus.in_code[first]
+    return name[kept], first[kept], last[kept]
+
+
+def _linkable(corpus: Corpus, name: Array, first: Array, last: Array) -> _Found:
+    """Those that a link can enclose, together with their code spans."""
+    wide_first, wide_last = corpus.code_span(first)[0], corpus.code_span(last - 1)[1]
+    spare = (wide_last - wide_first) - (last - first)
+    kept = (spare < MAX_CODE_WORDS) & ~_crosses_emphasis(corpus, wide_first, wide_last)
+    return _Found(*(column[kept] for column in (name, first, last, wide_first, wide_last, spare)))
+
+
+def _is_covered(found: _Found, word_count: int) -> Array:
+    """Whether each mention lies within a longer one."""
+    reach = largest_by(found.first, found.last, word_count + 1)
+    earlier_reach = np.append(0, np.maximum.accumulate(reach))
+    return (reach[found.first] > found.last) | (earlier_reach[found.first] >= found.last)
+
+
+def _widened(corpus: Corpus, found: _Found, is_covered: Array, cues: Cues) -> _Found:
+    """With the neighbouring words that an author would take into the link."""
+    words = found.wide_first, found.wide_last
+    first, last = np.where(is_covered, words, _with_companions(corpus, *words, cues))
+    return found._replace(wide_first=first - _is_version(corpus, first), wide_last=last)
+
+
+def _merit(corpus: Corpus, found: _Found, is_covered: Array, cues: Cues) -> Array:
+    """How good a place for a link each mention is, against the page's other mentions of its name."""
+    tokens, first = corpus.tokens, found.first
+    before, second_before, after, _ = cues.around(tokens, found.wide_first, found.wide_last)
+    is_glued = tokens.is_glued[first] | tokens.is_glued[found.last]
+    merit = before + 0.5 * second_before + after
+    merit += 1.5 * corpus.in_code[first] + 0.5 * (tokens.shape[first] != LOWER)
+    merit -= 1.5 * is_covered + 3.0 * (found.spare > 0) + 3.0 * is_glued
+    merit -= 0.3 * np.log1p((first - tokens.bounds[tokens.owner[first]]) / 50)
+    return merit
 
 
 def _with_companions(corpus: Corpus, first: Array, last: Array, cues: Cues) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""Gathering every occurrence of a name on a site: labels, the text of links, keywords, and parts of these."""
+"""Gathering every occurrence of a name on a site: pages' own names, the text of links, keywords, and parts of these."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from linkcbr.arrays import Array, Sparse, integers, ranges, sums_before
 from linkcbr.model import Page
 from linkcbr.propose.index.graph import NOWHERE, LinkGraph, Role
-from linkcbr.propose.index.page_names import MAX_LABEL_CHARACTERS, WHOLE_PAGE, Origin, labels
+from linkcbr.propose.index.page_names import MAX_NAME_CHARACTERS, WHOLE_PAGE, Origin, own_names
 from linkcbr.text.languages import VAGUE_WORDS
 from linkcbr.text.tokens import FULL_STOP, NUMBER, SPACE, UPPER, Tokens, Vocabulary, tokenize
 
@@ -20,29 +20,29 @@ MAX_PART_WORDS = 6
 _HAS_PARTS = (Origin.TITLE, Origin.HEADING, Origin.LINK)
 
 
-class Sightings:
-    """Each label and each link's text on a site: the text, its origin, its page, its target, and its place."""
+class NameTexts:
+    """Each page's own names and each link's text: the text, its origin, its page, its target, and its place."""
 
     def __init__(self, pages: Sequence[Page], graph: LinkGraph) -> None:
         self.rows: list[tuple[str, Origin, int, int, int]] = []
         self.fragments: list[str] = []
         for number, page in enumerate(pages):
-            self.rows += [(text, origin, number, number, block) for text, origin, block in labels(page)]
+            self.rows += [(text, origin, number, number, block) for text, origin, block in own_names(page)]
         edges = [(number, edge) for number, found in enumerate(graph.edges) for edge in found]
         for number, edge in (*edges, *graph.accepted):
             if edge.target != NOWHERE and edge.role is not Role.NAVIGATION:
                 origin = Origin.LINK if edge.role is Role.PROSE else Origin.LISTED
                 origin = Origin.OWN_LINK if edge.target == number else origin
-                self.rows.append((edge.text[:MAX_LABEL_CHARACTERS], origin, number, edge.target, len(self.fragments)))
+                self.rows.append((edge.text[:MAX_NAME_CHARACTERS], origin, number, edge.target, len(self.fragments)))
             self.fragments.append(edge.fragment)
 
 
-class Entries:
-    """The sightings and each page's keywords as words, with their parts. The arrays have an entry for each."""
+class NameForms:
+    """The texts and each page's keywords as words, with their parts. The arrays have an entry for each."""
 
-    def __init__(self, sightings: Sightings, keywords: Sparse, vocabulary: Vocabulary) -> None:
-        self.fragments = sightings.fragments
-        rows = sightings.rows + [
+    def __init__(self, texts: NameTexts, keywords: Sparse, vocabulary: Vocabulary) -> None:
+        self.fragments = texts.fragments
+        rows = texts.rows + [
             (vocabulary.word_for(term), Origin.KEYWORD, page, page, WHOLE_PAGE)
             for page, term in zip(keywords.rows.tolist(), keywords.columns.tolist(), strict=True)
         ]
@@ -62,10 +62,11 @@ class Entries:
         self.first, self.last = first[form], last[form]
         self.origin = origin[which] + is_part[form]
         self.page, self.target = page_number[which], target[which]
-        self.place = place[which]  # for a label its block, and for a link its place in `fragments`
+        self.place = place[which]  # for an own name its block, and for a link its place in `fragments`
         self.share = (self.last - self.first) / np.diff(tokens.bounds)[text[which]]  # of the whole name's words
 
     def keep(self, kept: Array) -> None:
+        """Drop the other forms."""
         for name in ("first", "last", "origin", "page", "target", "place", "share"):
             setattr(self, name, getattr(self, name)[kept])
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from linkcbr.arrays import Array, Sparse, Tally, largest_by, scrambled, sums_before
 from linkcbr.propose.index.graph import NOWHERE, LinkGraph
-from linkcbr.propose.index.name_sources import Entries
+from linkcbr.propose.index.name_sources import NameForms
 from linkcbr.propose.index.page_names import Origin
 from linkcbr.propose.index.trie import Trie
 from linkcbr.text.tokens import MARK, UNKNOWN_TERM, Tokens
@@ -15,64 +15,93 @@ COMMON_SHARE = 0.15  # a lone word on more of the pages than this is no name, un
 
 
 class Names:
-    """`spread` is the share of the pages on which each term stands, and `in_code` says so of each edge."""
+    """The arrays `name`, `target`, `origins` and `own_name_share` have an entry for each sense.
 
-    def __init__(self, entries: Entries, graph: LinkGraph, spread: Array, in_code: Array) -> None:
-        tokens, (pages, targets) = entries.tokens, graph.shape
-        is_common = ~np.isin(entries.origin, (Origin.TITLE, Origin.LINK)) & (entries.last - entries.first == 1)
-        is_common &= spread[tokens.term[entries.first]] > COMMON_SHARE + 10 / pages
-        unknown = sums_before(tokens.term == UNKNOWN_TERM)  # words that no page has
-        entries.keep(~is_common & (unknown[entries.last] == unknown[entries.first]))
-        self.trie = Trie(tokens.term, entries.first, entries.last, len(spread))
-        size, name = self.trie.size, self.trie.numbers
+    `spread` is the share of the pages on which each term stands, and `in_code` says of each link if it is code.
+    """
 
-        is_label = entries.origin < Origin.LINK
-        self.defined = Sparse.marking(entries.page[is_label], name[is_label], (pages, size))
-        kept = (self.defined.column_counts[name] <= MAX_OWNERS) | ~is_label | (entries.origin == Origin.TITLE)
-        keys, sense = np.unique((name * targets + entries.target)[kept], return_inverse=True)
-        entries.keep(kept)
-        self.entries = entries
-        name, is_label = name[kept], is_label[kept]
+    def __init__(self, forms: NameForms, graph: LinkGraph, spread: Array, in_code: Array) -> None:
+        self.forms, self._page_count = forms, graph.page_count
+        forms.keep(_may_be_name(forms, spread, graph.page_count))
+        self.trie = Trie(forms.tokens.term, forms.first, forms.last, len(spread))
+        name = self._without_stock_names(self.trie.numbers)
 
-        self.name, self.target = np.divmod(keys, targets)  # these have an entry for each sense
-        self.origins = np.zeros(len(keys), np.int64)
-        np.bitwise_or.at(self.origins, sense[is_label], 1 << entries.origin[is_label])
-        self.label_share = largest_by(sense[is_label], entries.share[is_label], len(keys))
-        spelt = spelling(tokens, entries.first, entries.last)
-        self.label_spellings = np.sort(spelt[is_label] + sense[is_label])
+        keys, sense = np.unique(name * graph.shape[1] + forms.target, return_inverse=True)
+        self.name, self.target = np.divmod(keys, graph.shape[1])
+        spelt = spelling(forms.tokens, forms.first, forms.last)
+        self._note_own_names(sense, spelt)
+        self._note_links(name, sense, spelt, np.append(in_code, np.zeros(len(graph.accepted) + 1, bool)))
+        self._note_users(name)
+        self.senses = self._strongest_senses()
+        self._by_sense = Sparse.marking(sense, np.arange(len(sense)), (len(keys), len(sense)))
+
+    def _without_stock_names(self, name: Array) -> Array:
+        """Drop the own names that many pages have, and return the name of each form that is left."""
+        forms = self.forms
+        is_own = forms.origin < Origin.LINK
+        self.defined = Sparse.marking(forms.page[is_own], name[is_own], (self._page_count, self.trie.size))
+        kept = (self.defined.column_counts[name] <= MAX_OWNERS) | ~is_own | (forms.origin == Origin.TITLE)
+        forms.keep(kept)
+        return name[kept]
+
+    def _note_own_names(self, sense: Array, spelt: Array) -> None:
+        """In which ways the target gives itself the name, and with which spellings."""
+        forms = self.forms
+        is_own = forms.origin < Origin.LINK
+        self.origins = np.zeros(len(self.name), np.int64)  # a bit for each `Origin`
+        np.bitwise_or.at(self.origins, sense[is_own], 1 << forms.origin[is_own])
+        self.own_name_share = largest_by(sense[is_own], forms.share[is_own], len(self.name))
+        self.own_spellings = np.sort(spelt[is_own] + sense[is_own])
+
+    def _note_links(self, name: Array, sense: Array, spelt: Array, in_code: Array) -> None:
+        """Which pages link each sense, name and spelling."""
+        forms = self.forms
 
         def pages_by(ids: Array, width: int, origin: Origin) -> Sparse:
-            chosen = entries.origin == origin
-            return Sparse.marking(entries.page[chosen], ids[chosen], (pages, width))
+            chosen = forms.origin == origin
+            return Sparse.marking(forms.page[chosen], ids[chosen], (self._page_count, width))
 
-        self.links = pages_by(sense, len(keys), Origin.LINK)
-        self.link_parts = pages_by(sense, len(keys), Origin.LINK_PART)
-        self.listings = pages_by(sense, len(keys), Origin.LISTED)
-        self.name_links = pages_by(name, size, Origin.LINK)
-        is_code = np.append(in_code, np.zeros(len(graph.accepted) + 1, bool))[np.where(is_label, -1, entries.place)]
-        at = np.flatnonzero(entries.origin == Origin.LINK)
-        self.spelt_links = Tally([Tally.cells(entries.page[at], keyed(spelt[at], is_code[at], entries.target[at]))])
+        self.links = pages_by(sense, len(self.name), Origin.LINK)
+        self.link_parts = pages_by(sense, len(self.name), Origin.LINK_PART)
+        self.listings = pages_by(sense, len(self.name), Origin.LISTED)
+        self.name_links = pages_by(name, self.trie.size, Origin.LINK)
+        at = np.flatnonzero(forms.origin == Origin.LINK)
+        keys = keyed(spelt[at], in_code[forms.place[at]], forms.target[at])
+        self.spelt_links = Tally([Tally.cells(forms.page[at], keys)])
 
-        # A name that only one page's links use does not exist for that page.
-        users = Sparse.marking(name, np.where(is_label, pages, entries.page), (size, pages + 1))
-        self.only_user = np.full(size, NOWHERE)
+    def _note_users(self, name: Array) -> None:
+        """A name that only one page's links use does not exist for that page."""
+        everyone = self._page_count
+        user = np.where(self.forms.origin < Origin.LINK, everyone, self.forms.page)
+        users = Sparse.marking(name, user, (self.trie.size, everyone + 1))
+        self.only_user = np.full(self.trie.size, NOWHERE)
         self.only_user[users.rows] = np.where(users.row_counts[users.rows] == 1, users.columns, NOWHERE)
         self.has_senses = users.row_counts > 0
 
+    def _strongest_senses(self) -> Sparse:
+        """A row for each name."""
         strength = self.links.column_counts + 0.3 * self.link_parts.column_counts + 0.2 * self.listings.column_counts
         strength += 0.5 * (self.origins != 0) + 2 * (self.origins & 1 << Origin.TITLE)
-        self.senses = Sparse(self.name, np.arange(len(keys)), strength, (size, len(keys))).top(MAX_SENSES)
-        self._by_sense = Sparse.marking(sense, np.arange(len(sense)), (len(keys), len(sense)))
+        count = len(self.name)
+        return Sparse(self.name, np.arange(count), strength, (self.trie.size, count)).top(MAX_SENSES)
 
     def comes_from(self, senses: Array, origin: Origin) -> Array:
+        """Whether each sense is such an own name of its target."""
         return self.origins[senses] & 1 << origin != 0
 
     def uses(self, sense: int) -> list[tuple[Origin, int, int]]:
         """Each origin of a sense, with the page that it stands on and its place there."""
-        at, entries = self._by_sense.row(sense)[0], self.entries
-        return list(
-            zip(entries.origin[at].tolist(), entries.page[at].tolist(), entries.place[at].tolist(), strict=True)
-        )
+        at, forms = self._by_sense.row(sense)[0], self.forms
+        return list(zip(forms.origin[at].tolist(), forms.page[at].tolist(), forms.place[at].tolist(), strict=True))
+
+
+def _may_be_name(forms: NameForms, spread: Array, page_count: int) -> Array:
+    """Not a word that is common on the site, nor anything with a word that no page has."""
+    terms = forms.tokens.term
+    is_common = ~np.isin(forms.origin, (Origin.TITLE, Origin.LINK)) & (forms.last - forms.first == 1)
+    is_common &= spread[terms[forms.first]] > COMMON_SHARE + 10 / page_count
+    unknown = sums_before(terms == UNKNOWN_TERM)
+    return ~is_common & (unknown[forms.last] == unknown[forms.first])
 
 
 def keyed(hashes: Array, in_code: Array, target: Array | int = NOWHERE) -> Array:

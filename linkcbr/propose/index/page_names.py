@@ -1,4 +1,4 @@
-"""What a page and its sections are called: by title, heading, defined term, id and file name."""
+"""Own names: what a page and its sections are called: by title, heading, defined term, id and file name."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from linkcbr.model import Kind, Page, Style
 
-MAX_LABEL_CHARACTERS = 200
+MAX_NAME_CHARACTERS = 200
 MAX_SPAN_CHARACTERS = 50
 SYNOPSIS_CHARACTERS = 2000
 WHOLE_PAGE = -1
@@ -38,11 +38,11 @@ class Origin(IntEnum):
     LISTED = 14
 
 
-Label = tuple[str, Origin, int]
+OwnName = tuple[str, Origin, int]
 _HEADING, _EMPHASIS = Kind.HEADING, Style.EMPHASIS  # looking up a member of an enum is slow
 
 
-def labels(page: Page) -> Iterator[Label]:
+def own_names(page: Page) -> Iterator[OwnName]:
     """Each name that `page` gives itself, with the block that it names."""
     top = title_block(page)
     titles = [page.title, page.words(page.blocks[top])] if top != WHOLE_PAGE else [page.title]
@@ -57,7 +57,7 @@ def labels(page: Page) -> Iterator[Label]:
     yield from _of_spans(page)
 
 
-def _of_blocks(page: Page, top: int) -> Iterator[Label]:
+def _of_blocks(page: Page, top: int) -> Iterator[OwnName]:
     for index, block in enumerate(page.blocks):
         if block.kind < _HEADING:
             continue
@@ -72,7 +72,7 @@ def _of_blocks(page: Page, top: int) -> Iterator[Label]:
                 yield name, Origin.SYNOPSIS, index
 
 
-def _of_anchors(page: Page) -> Iterator[Label]:
+def _of_anchors(page: Page) -> Iterator[OwnName]:
     """An id such as `django.db.Model.save` or `setting-DEBUG`, and its last parts. A heading's slug adds nothing."""
     for anchor in page.anchors:
         name = anchor.id
@@ -82,7 +82,7 @@ def _of_anchors(page: Page) -> Iterator[Label]:
                 yield ending, Origin.ID, anchor.block
 
 
-def _of_spans(page: Page) -> Iterator[Label]:
+def _of_spans(page: Page) -> Iterator[OwnName]:
     for span in page.spans:
         is_emphasis = span.style is _EMPHASIS
         is_short = (is_emphasis or span.is_first) and span.end - span.start < MAX_SPAN_CHARACTERS
@@ -110,6 +110,6 @@ def title_block(page: Page) -> int:
 
 def _variants(heading: str) -> list[str]:
     """Without its number, and also each side of a colon or dash by itself."""
-    bare = _NUMBERING.sub("", heading[:MAX_LABEL_CHARACTERS])
+    bare = _NUMBERING.sub("", heading[:MAX_NAME_CHARACTERS])
     parts = _SUBTITLE.split(bare)
     return [bare, *parts] if len(parts) > 1 else [bare]

@@ -44,4 +44,5 @@ class Targets:
 
 
 def link_density(links: Array | int, words: Array) -> Array:
+    """Links for each 500 words, as log1p."""
     return np.log1p(500 * links / (words + 100))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, Table
+from linkcbr.arrays import Array, HashLookup, Sparse
 from linkcbr.model import Kind
 from linkcbr.parallel import in_threads
 from linkcbr.text.corpus import Corpus
@@ -17,6 +17,7 @@ HEADING_COUNT = 2
 
 
 def term_counts(corpus: Corpus, width: int) -> Sparse:
+    """A row for each page. Words in its title and headings count several times."""
     counted = np.flatnonzero((corpus.topic != 0) & (corpus.kind != Kind.TEMPLATE))
     weight = np.where(corpus.kind[counted] == Kind.HEADING, HEADING_COUNT, 1)
     titled = np.flatnonzero(corpus.title_topic)
@@ -45,13 +46,16 @@ class Topics:
         title_terms = title_terms.where(users[title_terms.columns] > 1)
         self.titles = title_terms.with_values(self.rarity[title_terms.columns]).normalised(power=1)
         self.titles_by_term = self.titles.transposed.top(PAGES_PER_TERM)
-        self._tables = [Table(each.rows * width + each.columns, each.values) for each in (self.vectors, self.titles)]
+        self._tables = [
+            HashLookup(each.rows * width + each.columns, each.values) for each in (self.vectors, self.titles)
+        ]
 
     def vectors_of(self, counts: Sparse) -> Sparse:
         weighted = counts.with_values((1 + np.log(counts.values)) * self.rarity[counts.columns])
         return weighted.normalised().top(TERMS_PER_PAGE)
 
     def of_titles(self, counts: Sparse) -> Sparse:
+        """Only the terms that are in some title."""
         return counts.where(self.titles_by_term.row_counts[counts.columns] > 0)
 
     def keywords(self) -> Sparse:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Table
+from linkcbr.arrays import Array, HashLookup
 from linkcbr.text.tokens import Tokens
 
 
@@ -13,14 +13,14 @@ class Trie:
         """The phrases are `terms[first[i] : last[i]]`, and get the `numbers`."""
         self._term_count = self.size = term_count
         self.numbers = terms[first].astype(np.int64)
-        self._levels: list[Table] = []  # from a phrase's number and one more term to the longer phrase's number
+        self._levels: list[HashLookup] = []  # from a phrase's number and one more term to the longer phrase's number
         goes_on = [self.numbers[:0]]
         longer = np.flatnonzero(last - first > 1)
         while len(longer):
             depth = len(self._levels) + 1
             goes_on.append(self.numbers[longer])
             steps, which = np.unique(goes_on[-1] * term_count + terms[first[longer] + depth], return_inverse=True)
-            self._levels.append(Table(steps, np.arange(self.size, self.size + len(steps))))
+            self._levels.append(HashLookup(steps, np.arange(self.size, self.size + len(steps))))
             self.numbers[longer] = self.size + which
             self.size += len(steps)
             longer = longer[last[longer] - first[longer] > depth + 1]

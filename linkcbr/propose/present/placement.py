@@ -54,6 +54,7 @@ def choose(candidates: Candidates, scores: Scores, min_probability: float) -> li
 
 
 def quote_of(corpus: Corpus, choice: Choice) -> Quote:
+    """The chosen words among their neighbours, by which they are found in the source."""
     text = corpus.pages[choice.page].text
     start, end = _bounds(corpus, choice)
     reach = 4 * CONTEXT_CHARACTERS  # white space as written may be most of it

@@ -4,14 +4,14 @@ from functools import cache
 
 from linkcbr.propose.index.graph import NOWHERE
 from linkcbr.propose.index.page_names import Origin
-from linkcbr.propose.site_index import Knowledge
+from linkcbr.propose.site_index import SiteIndex
 
 _BY_LINKS = {
     Origin.LINK: ("links this phrase there", "link this phrase there"),
     Origin.LINK_PART: ("has these words in a link there", "have these words in links there"),
     Origin.LISTED: ("lists it under these words", "list it under these words"),
 }
-_BY_LABELS = {
+_BY_OWN_NAMES = {
     Origin.TITLE: "the phrase is that page's title",
     Origin.HEADING: "the phrase is a heading there",
     Origin.TERM: "that page defines this term",
@@ -28,8 +28,8 @@ _BY_LABELS = {
 
 
 class Reasons:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge, self._names = knowledge, knowledge.graph.names
+    def __init__(self, index: SiteIndex) -> None:
+        self._index, self._names = index, index.graph.names
         self._uses, self._linkers, self._terms = cache(self._uses_of), cache(self._linkers_of), cache(self._terms_of)
 
     def of(self, page: int, target: int, sense: int | None, neighbours: list[int]) -> tuple[str, ...]:
@@ -52,7 +52,7 @@ class Reasons:
         return [self._names[other] for other in sorted(others)]
 
     def _of_phrase(self, page: int, target: int, sense: int) -> list[str]:
-        uses, unwritten = self._uses(sense), self._knowledge.graph.unwritten
+        uses, unwritten = self._uses(sense), self._index.graph.unwritten
         by_links = []
         for origin, (one, many) in _BY_LINKS.items():
             pages = [other for other in uses.get(origin, ()) if other != page]
@@ -62,26 +62,26 @@ class Reasons:
                 )
             elif pages:
                 by_links.append(f"such a link was accepted on {self._names[pages[0]]}")
-        return by_links[:1] + [reason for origin, reason in _BY_LABELS.items() if origin in uses][:1]
+        return by_links[:1] + [reason for origin, reason in _BY_OWN_NAMES.items() if origin in uses][:1]
 
     def _shared_words(self, page: int, target: int) -> list[str]:
-        if target >= self._knowledge.graph.page_count:
+        if target >= self._index.graph.page_count:
             return []
         ours, theirs = self._terms(page), self._terms(target)
         shared = sorted(ours.keys() & theirs.keys(), key=lambda term: (-ours[term] * theirs[term], term))
-        return [self._knowledge.vocabulary.word_for(term) for term in shared[:3]]
+        return [self._index.vocabulary.word_for(term) for term in shared[:3]]
 
     def _uses_of(self, sense: int) -> dict[Origin, dict[int, None]]:
         pages: dict[Origin, dict[int, None]] = {}
-        for origin, page, _ in self._knowledge.names.uses(sense):
+        for origin, page, _ in self._index.names.uses(sense):
             pages.setdefault(origin, {})[page] = None
         return pages
 
     def _linkers_of(self, target: int) -> set[int]:
-        graph = self._knowledge.graph
+        graph = self._index.graph
         pages = graph.prose.transposed.row(target)[0].tolist() if target != NOWHERE else []
         return {page for page in pages if (page, target) not in graph.unwritten}
 
     def _terms_of(self, page: int) -> dict[int, float]:
-        terms, weights = self._knowledge.topics.vectors.row(page)
+        terms, weights = self._index.topics.vectors.row(page)
         return dict(zip(terms.tolist(), weights.tolist(), strict=True))

@@ -6,7 +6,7 @@ from functools import cache
 
 from linkcbr.model import Kind, Page
 from linkcbr.propose.index.page_names import Origin, title_block
-from linkcbr.propose.site_index import Knowledge
+from linkcbr.propose.site_index import SiteIndex
 
 _VOTES = {
     Origin.TITLE: 6.0,
@@ -29,19 +29,19 @@ _COUNTED_ID = re.compile(r"(?:s-)?(?:id[mp-]?|index-|AEN|_+)[\d.]+")
 
 
 class Sections:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
-        self._uses = Counter((e.target, e.fragment) for edges in knowledge.graph.edges for e in edges if e.fragment)
+    def __init__(self, index: SiteIndex) -> None:
+        self._index = index
+        self._uses = Counter((e.target, e.fragment) for edges in index.graph.edges for e in edges if e.fragment)
         self._ids = cache(self._ids_by_block)
         self.of = cache(self._of)
 
     def _of(self, sense: int) -> tuple[str | None, str | None]:
         """The fragment that other pages use with this name, or else that of the heading it is; and that heading."""
-        names, pages = self._knowledge.names, self._knowledge.pages
+        names, pages = self._index.names, self._index.pages
         target = int(names.target[sense])
         votes: dict[str, float] = defaultdict(float)
         for origin, _, place in dict.fromkeys(names.uses(sense)):
-            fragment = names.entries.fragments[place] if origin >= Origin.OWN_LINK else self._fragment(target, place)
+            fragment = names.forms.fragments[place] if origin >= Origin.OWN_LINK else self._fragment(target, place)
             votes[fragment] += _VOTES[origin]
         if target >= len(pages):
             return max(votes, key=votes.__getitem__) or None, None
@@ -55,19 +55,19 @@ class Sections:
 
         Of several, the one that the site links to most, or else a label that outlasts a rewording of the heading.
         """
-        page, ids = self._knowledge.pages[target], self._ids(target)
-        for index in range(block, title_block(page), -1):
-            if index in ids and (index == block or page.blocks[index].kind in (Kind.HEADING, Kind.TERM)):
-                words = _letters(page.words(page.blocks[index]))
+        page, ids = self._index.pages[target], self._ids(target)
+        for at in range(block, title_block(page), -1):
+            if at in ids and (at == block or page.blocks[at].kind in (Kind.HEADING, Kind.TERM)):
+                words = _letters(page.words(page.blocks[at]))
                 return max(
-                    ids[index], key=lambda name: (self._uses[target, name], _letters(name) not in words, -len(name))
+                    ids[at], key=lambda name: (self._uses[target, name], _letters(name) not in words, -len(name))
                 )
         return ""
 
     def _ids_by_block(self, target: int) -> dict[int, list[str]]:
         """Without ids that the next build may change, or that are another with a prefix."""
         ids = defaultdict(list)
-        for anchor in self._knowledge.pages[target].anchors:
+        for anchor in self._index.pages[target].anchors:
             if anchor.id and (self._uses[target, anchor.id] or not _COUNTED_ID.fullmatch(anchor.id)):
                 ids[anchor.block].append(anchor.id)
         return {block: [name for name in names if name.partition("-")[2] not in names] for block, names in ids.items()}

@@ -1,11 +1,12 @@
 """A small neural network with shipped weights, and a correction to it that is fitted to each site."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkcbr.arrays import Array
+from linkcbr.arrays import Array, Features
+from linkcbr.errors import LinkcbrError
 
 NEWTON_STEPS = 3
 PULL = 80  # towards the shipped weights
@@ -18,9 +19,34 @@ WELL_LINKED = 0.8  # the share of the expected links below which a site is taken
 class Network:
     """Inputs have a row for each feature and a column for each example. The last row of a layer is its bias."""
 
+    features: tuple[str, ...]  # the name of each row of the inputs
     hidden: Sequence[Array]
     output: Array
     direct: Array | None = None  # a site's own weights for the inputs themselves
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, Array], name: str) -> "Network":
+        """The inverse of `arrays`."""
+        *hidden, output = (arrays[key] for key in sorted(arrays) if key.removeprefix(f"{name} ").isdigit())
+        return Network(tuple(arrays[f"{name} features"].tolist()), hidden, output)
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        """For saving, under keys that begin with `name`."""
+        layers = {f"{name} {n}": layer.astype(np.float32) for n, layer in enumerate([*self.hidden, self.output])}
+        return layers | {f"{name} features": np.array(self.features)}
+
+    def inputs(self, features: Features) -> Array:
+        """The features in the order of the weights. With other features the weights would give nonsense, silently."""
+        if odd := features.keys() ^ set(self.features):
+            raise LinkcbrError(
+                f"the ranker's weights were learnt for other features ({', '.join(sorted(odd))}); "
+                "reinstall linkcbr, or after changing a feature, run `python scripts/train_ranker.py`."
+            )
+        return np.array([features[name] for name in self.features], np.float32)
+
+    def chances(self, features: Features) -> Array:
+        """The probability of each example."""
+        return logistic(self.log_odds(self.inputs(features)))
 
     def describe(self, inputs: Array) -> Array:
         """What the last layer sees."""
