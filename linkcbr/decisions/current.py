@@ -1,4 +1,7 @@
-"""The decisions that stand, in terms of a site's pages as they are named today."""
+"""The current decisions, in terms of a site's pages as they are named today."""
+
+from collections import defaultdict
+from typing import NamedTuple
 
 from linkcbr import urls
 from linkcbr.decisions.page_finder import PageFinder
@@ -10,7 +13,13 @@ from linkcbr.text.languages import fold
 Key = tuple[str | None, ...]
 
 
+class Rejection(NamedTuple):
+    reviewer: str
+    decision: Decision
+
+
 def plain_phrase(phrase: str) -> str:
+    """The phrase as it is stored and compared: without case, extra spaces and e-mail addresses."""
     return without_addresses(" ".join(fold(phrase).replace("’", "'").replace("`", "").split()))
 
 
@@ -33,8 +42,8 @@ class CurrentDecisions:
         self.finder = PageFinder(site)
         self.rated: list[tuple[str, str | None, str, Decision]] = []  # reviewer, page (None for any), target
         self.overrides: list[tuple[str, Decision]] = []
-        self._links: set[tuple[str | None, str]] = set()
-        self._phrases: set[str] = set()
+        self._links: dict[tuple[str | None, str], list[Rejection]] = defaultdict(list)
+        self._phrases: dict[str, list[Rejection]] = defaultdict(list)
         for reviewer, entries in decisions.current.items():
             for (page, target, phrase, *_), entry in {key_today(e, self.finder): e for e in entries}.items():
                 if entry.do == "override":
@@ -42,12 +51,15 @@ class CurrentDecisions:
                 elif target:
                     self.rated.append((reviewer, page, target, entry))
                     if entry.do == "reject":
-                        self._links.add((page, _any_spelling(target)))
+                        self._links[page, _any_spelling(target)].append(Rejection(reviewer, entry))
                 elif phrase:
-                    self._phrases.add(phrase)
+                    self._phrases[phrase].append(Rejection(reviewer, entry))
+
+    def rejections(self, page: str, target: str, phrase: str | None = None) -> list[Rejection]:
+        """Those of this link, of its target and of its phrase."""
+        target = _any_spelling(target)
+        of_phrase = self._phrases.get(plain_phrase(phrase), ()) if phrase and self._phrases else ()
+        return [*self._links.get((page, target), ()), *self._links.get((None, target), ()), *of_phrase]
 
     def is_rejected(self, page: str, target: str, phrase: str | None = None) -> bool:
-        target = _any_spelling(target)
-        if (page, target) in self._links or (None, target) in self._links:
-            return True
-        return bool(phrase and self._phrases and plain_phrase(phrase) in self._phrases)
+        return bool(self.rejections(page, target, phrase))

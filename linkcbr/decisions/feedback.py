@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from linkcbr import urls
 from linkcbr.config import Settings
-from linkcbr.decisions.current import CurrentDecisions, key_today, plain_phrase
+from linkcbr.decisions.changes import not_yet_made, renamed, taken_back
+from linkcbr.decisions.current import CurrentDecisions, Rejection, key_today, plain_phrase
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.site import Site
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 class Feedback:
     """One site's decisions. `origin` is the folder that its pages are named from, or its URL.
 
-    Every answer reflects the files as they are now. A method that writes returns what it added.
+    Every answer reflects the files as they are now. A method that writes returns what it added, which
+    `take_back` undoes.
     """
 
     def __init__(
@@ -64,6 +66,10 @@ class Feedback:
         """A test of a page, a target and a phrase against every reviewer's rejections."""
         return self._current(site).is_rejected
 
+    def rejections(self, site: Site, proposal: Proposal) -> list[Rejection]:
+        """Who has rejected the proposal, its target or its phrase."""
+        return self._current(site).rejections(proposal.page, proposal.target, proposal.phrase)
+
     def accepted_links(self, site: Site) -> list[tuple[str, str, str | None]]:
         """The page, target and phrase of each link that someone accepted and nobody rejected."""
         current = self._current(site)
@@ -85,9 +91,11 @@ class Feedback:
         return [replace(proposal, verdict=verdicts[proposal.target]) for proposal in proposals]
 
     def explain(self, site: Site, proposal: Proposal) -> "Explanation":
+        """Why triage gives the proposal its verdict."""
         return self._learnt(site).explain(proposal.target)
 
     def profile(self, site: Site) -> "Profile":
+        """The tables that triage has learnt."""
         return self._learnt(site).profile(self.folder)
 
     def evaluate(self, site: Site) -> "Accuracy | None":
@@ -95,7 +103,6 @@ class Feedback:
         return self._learnt(site).evaluate() if self._current(site).rated else None
 
     def accept(self, site: Site, proposals: Iterable[Proposal]) -> Recorded:
-        """To take back exactly this call, pass the result's `ids` to `forget`."""
         return self._decide(site, "accept", proposals)
 
     def reject(self, site: Site, proposals: Iterable[Proposal]) -> Recorded:
@@ -126,7 +133,19 @@ class Feedback:
     def forget(self, ids: Iterable[str], only: Literal["accept", "reject"] | None = None) -> Recorded:
         """Take back this reviewer's decisions on these proposals, whether or not they are still offered."""
         wanted = set(ids)
-        return self._forget(lambda entry: entry.id in wanted and only in (None, entry.do))
+
+        def change(current: Sequence[Decision]) -> list[Decision]:
+            # A page that takes over another's name takes over its ids too, so an id means its latest decision.
+            latest = {entry.id: entry for entry in current if entry.id in wanted}
+            return [entry.forgotten() for entry in latest.values() if only in (None, entry.do)]
+
+        return self._store.record(self.reviewer, change)
+
+    def take_back(self, recorded: Recorded) -> Recorded:
+        """Undo one write, and restore the decisions that it replaced. What was decided again since is left alone."""
+        return self._store.record(
+            recorded.reviewer, lambda current: taken_back(current, recorded.entries, recorded.replaced)
+        )
 
     def forget_phrase(self, text: str) -> Recorded:
         phrase = plain_phrase(text)
@@ -165,19 +184,9 @@ class Feedback:
         return self._record(site, entries)
 
     def _record(self, site: Site, entries: Sequence[Decision]) -> Recorded:
-        finder = self._current(site).finder
-
-        def change(current: Sequence[Decision]) -> Iterable[Decision]:
-            earlier = {key_today(entry, finder): entry for entry in current}
-            for key, entry in {key_today(entry, finder): entry for entry in entries}.items():
-                old = earlier.get(key)
-                if old and replace(old, at=None) == entry:
-                    continue
-                if old and old.key != entry.key:  # it was decided under the pages' other names
-                    yield replace(old.forgotten(), id=None)
-                yield entry
-
-        return self._store.record(self.reviewer, change)
+        finder, keys = self._current(site).finder, {entry.key for entry in entries}
+        self._store.record(self.reviewer, lambda current: renamed(current, keys, finder))
+        return self._store.record(self.reviewer, lambda current: not_yet_made(current, entries))
 
     def _forget(self, is_meant: Callable[[Decision], bool]) -> Recorded:
         return self._store.record(self.reviewer, lambda current: map(Decision.forgotten, filter(is_meant, current)))

@@ -30,6 +30,8 @@ def heading_of(page: Page) -> str:
 
 
 class PageFinder:
+    """Finds pages in one state of a site."""
+
     def __init__(self, site: Site) -> None:
         self._site = site
 
@@ -52,11 +54,11 @@ class PageFinder:
         known = name if name in self._site.pages else self._by_path.get(_bare(name))
         if known is None and fingerprint is not None:
             known = self._by_path.get(_bare(fingerprint.address))
-        if known is not None:
+        if known is not None and (fingerprint is None or not self._is_namesake(known, fingerprint)):
             return self._onward(known)
         if fingerprint is None:
             return None
-        return self._by_opening.get(fingerprint.opening) or self._by_heading.get(fingerprint.heading)
+        return self._by_opening.get(fingerprint.opening) or self._by_heading.get(fingerprint.heading) or known
 
     def named(self, written: str) -> str:
         """The target that a user means by a page's name, address, URL or file, or by an outside URL."""
@@ -75,6 +77,14 @@ class PageFinder:
 
         near = get_close_matches(name, self._site.pages, n=1, cutoff=0)
         raise LinkcbrError(f"this site has no page `{written}`" + (f"; did you mean `{near[0]}`?" if near else "."))
+
+    def _is_namesake(self, name: str, fingerprint: Fingerprint) -> bool:
+        """Whether the page has neither the heading nor the opening that it had, so that only its name is the same."""
+        page = self._site.pages.get(name)
+        if page is None or self._site.is_redirect(name) or not (fingerprint.heading or fingerprint.opening):
+            return False
+        has_heading = fingerprint.heading and fingerprint.heading == _heading_digest(page)
+        return not (has_heading or (fingerprint.opening and fingerprint.opening == _opening_digest(page)))
 
     def _onward(self, name: str) -> str:
         if not self._site.is_redirect(name):
@@ -98,7 +108,7 @@ class PageFinder:
         return self._by_digest(_opening_digest)
 
     def _by_digest(self, digest_of: Callable[[Page], str]) -> dict[str, str | None]:
-        """A value that two pages share leads to neither."""
+        """A digest that two pages share leads to neither."""
         names: dict[str, str | None] = {}
         for page in self._site.pages.values():
             if (value := digest_of(page)) and not self._site.is_redirect(page.name):

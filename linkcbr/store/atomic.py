@@ -1,7 +1,7 @@
 """Replacing a file so that a kill, a full disk or a power cut leaves either the old bytes or the new."""
 
 import os
-import stat
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,21 +14,17 @@ def draft_of(path: Path) -> Path:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """A symlink stays one, and the file keeps its mode and owner. A new file is private."""
+    """A symlink stays one, and the file keeps its mode, its owner and, on Linux, its extended attributes."""
     path = path.resolve()
-    draft = draft_of(path)
+    draft, exists = draft_of(path), path.exists()
     draft.unlink(missing_ok=True)
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if exists else 0o666)) as file:
+            if exists:
+                _copy_attributes(path, draft)  # first, so that writing sets the time of the last change
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            old = path.stat()
-            if hasattr(os, "chown"):
-                with suppress(PermissionError):
-                    os.chown(draft, old.st_uid, old.st_gid)
-            draft.chmod(stat.S_IMODE(old.st_mode))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -38,3 +34,11 @@ def replace_file(path: Path, data: bytes) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _copy_attributes(source: Path, copy: Path) -> None:
+    if hasattr(os, "chown"):
+        owned = source.stat()
+        with suppress(PermissionError):
+            os.chown(copy, owned.st_uid, owned.st_gid)
+    shutil.copystat(source, copy)

@@ -15,6 +15,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from linkcbr.errors import LinkcbrError
+from linkcbr.store.atomic import replace_file
 from linkcbr.store.cache import digest
 from linkcbr.store.lines import decode, numbered_lines
 from linkcbr.store.places import Place
@@ -56,10 +57,11 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def key(self) -> tuple[str | None, ...]:
-        """Of a reviewer's entries on one key, the latest stands."""
+        """What the decision is about. Of a reviewer's decisions with one key, the latest is current."""
         return self.page, self.target, self.phrase if self.target is None else None, self.table, self.feature
 
     def forgotten(self) -> "Decision":
+        """The line that cancels this one."""
         return Decision("forget", self.page, self.target, self.phrase, self.id, self.table, self.feature)
 
 
@@ -76,6 +78,11 @@ class Recorded(Struct, frozen=True):
     path: Path
     is_first: bool = False  # this write made the reviewer's file
     is_shared: bool = False  # the file is in the project, to be committed
+    replaced: tuple[Decision, ...] = ()  # the earlier decisions that `entries` took the place of
+
+    @property
+    def reviewer(self) -> str:
+        return self.path.stem
 
     @property
     def ids(self) -> list[str]:
@@ -104,6 +111,7 @@ class DecisionStore:
         return digest(*stamps) if stamps else ""
 
     def read(self) -> Decisions:
+        """Every reviewer's current decisions."""
         logs: dict[str, list[Decision]] = {}
         warnings: list[str] = []
         for path in self._files():
@@ -132,9 +140,8 @@ class DecisionStore:
                 now = max(datetime.fromtimestamp(int(self._clock()), UTC), before.latest.get(reviewer, _LONG_AGO))
                 entries = [msgspec.structs.replace(new, at=now) for new in change(before.current.get(reviewer, []))]
                 is_first = not path.exists()
-                for name, text in _GIT_FILES.items() if self.place.is_shared and is_first else ():
-                    if not (self.place.folder / name).exists():
-                        (self.place.folder / name).write_text(text)
+                if self.place.is_shared:
+                    _write_git_files(self.place.folder, is_first)
                 _append(path, entries)
         except UnicodeEncodeError:
             raise LinkcbrError("that text is not valid UTF-8; check the terminal's encoding.") from None
@@ -142,11 +149,21 @@ class DecisionStore:
             raise LinkcbrError("another linkcbr is still writing decisions here; try again.", path) from None
         except OSError as error:
             raise LinkcbrError(f"cannot record the decision ({error.strerror}); make room or access.", path) from None
-        return Recorded(tuple(entries), path, is_first, self.place.is_shared)
+        keys = {entry.key for entry in entries}
+        replaced = tuple(old for old in before.current.get(reviewer, []) if old.key in keys)
+        return Recorded(tuple(entries), path, is_first, self.place.is_shared, replaced)
 
     def _files(self) -> list[Path]:
         folders = (*self.place.earlier, self.place.folder)
         return [path for folder in folders for path in sorted(folder.glob(f"[!.]*{_SUFFIX}"))]
+
+
+def _write_git_files(folder: Path, is_first: bool) -> None:
+    """A file that the user deleted later stays away. An empty one is what a full disk has left."""
+    for name, text in _GIT_FILES.items():
+        path = folder / name
+        if path.stat().st_size == 0 if path.exists() else is_first:
+            replace_file(path, text.encode())
 
 
 def _parse(path: Path, warnings: list[str]) -> list[Decision]:

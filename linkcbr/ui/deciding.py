@@ -31,12 +31,14 @@ def forget_ids(feedback: "Feedback", written: Sequence[str]) -> "Recorded":
 
 
 def forgotten(recorded: "Recorded", what: str) -> "Recorded":
+    """`recorded`, or an error if there was no decision on `what` to forget."""
     if not recorded.entries:
-        raise LinkcbrError(f"{recorded.path.stem} has no decision on {what}; check its spelling, and --reviewer.")
+        raise LinkcbrError(f"{recorded.reviewer} has no decision on {what}; check its spelling, and --reviewer.")
     return recorded
 
 
 def report(recorded: "Recorded", form: str) -> None:
+    """Print what was recorded, as text or JSON."""
     from linkcbr.ui.formats import as_json
 
     if form == "json":

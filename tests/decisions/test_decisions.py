@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -287,3 +288,77 @@ def test_forgetting_a_phrase_leaves_the_overrides(docs):
     feedback = feedback_in(docs)
     feedback.override(SITE, "text", "tree", 5, 0)
     assert feedback.forget_phrase("?").entries == ()
+
+
+def state(feedback, site=SITE, page="oak.html", target="elm.html"):
+    if feedback.is_rejected(site)(page, target, None):
+        return "reject"
+    return "accept" if (page, target) in [link[:2] for link in feedback.accepted_links(site)] else "forget"
+
+
+def decide(feedback, do):
+    return feedback.forget([link().id]) if do == "forget" else getattr(feedback, do)(SITE, [link()])
+
+
+@pytest.mark.parametrize("steps", list(product(["accept", "reject", "forget"], repeat=3)), ids=" ".join)
+def test_taking_back_a_step_restores_the_decision_before_it(docs, steps):
+    feedback = feedback_in(docs)
+    recorded = [decide(feedback, do) for do in steps]
+    for before in reversed(["forget", *steps[:-1]]):
+        feedback.take_back(recorded.pop())
+        assert state(feedback) == before
+
+
+def test_taking_back_a_step_leaves_a_later_decision(docs):
+    feedback = feedback_in(docs)
+    first = decide(feedback, "accept")
+    decide(feedback, "reject")
+    assert not feedback.take_back(first).entries
+    assert state(feedback) == "reject"
+
+
+def test_a_phrase_and_an_override_are_taken_back(docs):
+    feedback = feedback_in(docs)
+    feedback.take_back(feedback.reject_phrase("elm"))
+    assert not feedback.rejections(SITE, link())
+    feedback.override(SITE, "text", "tree", 5, 0)
+    feedback.take_back(feedback.override(SITE, "text", "tree", 0, 7))
+    assert [row.accepted for table in feedback.profile(SITE).tables for row in table.rows] == [5]
+
+
+TAKEN_OVER = site_of(tree_page("oak"), tree_page("elm", "old.html"), tree_page("ash", "elm.html"))
+
+
+def test_a_rejection_follows_its_page_when_another_takes_the_name(docs):
+    feedback = feedback_in(docs)
+    feedback.reject(SITE, [link()])
+    assert [state(feedback, TAKEN_OVER, target=name) for name in ("old.html", "elm.html")] == ["reject", "forget"]
+    feedback.accept(TAKEN_OVER, [link()])
+    assert [state(feedback, TAKEN_OVER, target=name) for name in ("old.html", "elm.html")] == ["reject", "accept"]
+    feedback.forget([link().id])
+    assert [state(feedback, TAKEN_OVER, target=name) for name in ("old.html", "elm.html")] == ["reject", "forget"]
+
+
+def test_two_pages_that_swap_names_keep_their_decisions(docs):
+    feedback, swapped = (
+        feedback_in(docs),
+        site_of(tree_page("oak"), tree_page("elm", "ash.html"), tree_page("ash", "elm.html")),
+    )
+    feedback.reject(SITE, [link()])
+    feedback.accept(SITE, [link(target="ash.html")])
+    feedback.accept(swapped, [link()])
+    assert [state(feedback, swapped, target=name) for name in ("ash.html", "elm.html")] == ["reject", "accept"]
+
+
+def test_a_page_that_is_rewritten_or_copied_keeps_its_decisions(docs):
+    feedback_in(docs).reject(SITE, [link()])
+    rewritten = site_of(tree_page("oak"), tree_page("ash", "elm.html"))
+    copied = site_of(tree_page("oak"), tree_page("ash", "elm.html", title="Elms"), tree_page("elm", "copy.html"))
+    assert state(feedback_in(docs), rewritten) == state(feedback_in(docs), copied) == "reject"
+
+
+def test_git_files_that_a_full_disk_left_empty_are_written_again(docs):
+    feedback = feedback_in(docs)
+    write_files(feedback.folder, {".gitattributes": "", "editor.jsonl": ""})
+    feedback.reject(SITE, [link()])
+    assert "merge=union" in (feedback.folder / ".gitattributes").read_text()
