@@ -8,7 +8,7 @@ from msgspec import Struct
 from linkcbr import urls
 from linkcbr.audit.broken import Check
 from linkcbr.audit.findings import find, findings_of, gravest_first
-from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding
+from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
 from linkcbr.audit.mends import with_mends
 from linkcbr.audit.sections import sections_of
@@ -19,6 +19,8 @@ from linkcbr.site import Site
 
 LOWEST_PROBABILITY = 0.05  # of a place to link from, for a page that needs one
 PLACES = 3
+INBOUND = 10
+ENOUGH_PROPOSED = 10  # for their share of hits to mean anything
 
 
 class Trust(Struct, frozen=True):
@@ -27,7 +29,12 @@ class Trust(Struct, frozen=True):
     links: int  # on pages that were scored as if they had none
     proposed: int  # for those pages, at the settings in force
     hits: int
-    replay: list[Quality]  # Haffner et al., section 5: of each page, in the order of learning
+    shown: list[Quality]  # of each of those pages' proposals
+    replay: list[Quality]  # of the case base alone, for each page in the order of learning: Haffner et al., section 5
+
+    @property
+    def is_telling(self) -> bool:
+        return self.proposed >= ENOUGH_PROPOSED
 
 
 class PageFacts(Struct, frozen=True):
@@ -38,6 +45,13 @@ class PageFacts(Struct, frozen=True):
     depth: int | None  # clicks from the home page; None if there is no way
     pagerank: float  # the average page has 1
     backlinks: list[str]  # the pages whose content links here
+
+
+class Stub(Struct, frozen=True):
+    """A page that is not there to be read: a redirect, or an error page."""
+
+    page: str
+    redirect: str | None
 
 
 class Places(Struct, frozen=True):
@@ -54,10 +68,21 @@ class Audit(Struct, frozen=True):
     partial: str | None  # why a crawl stopped early
     unchecked: list[str]
     proposals: list[Proposal]
+    further: list[Proposal]  # as likely, but past the limit for one page; each is among the best for its target
     findings: list[Finding]
     places: list[Places]
     pages: list[PageFacts]
+    stubs: list[Stub]
     trust: Trust
+
+    @property
+    def page_count(self) -> int:
+        """As `check` counts them."""
+        return len(self.pages) + len(self.stubs)
+
+    @property
+    def all_proposals(self) -> list[Proposal]:
+        return [*self.proposals, *self.further, *(proposal for each in self.places for proposal in each.proposals)]
 
 
 def audit(
@@ -95,7 +120,24 @@ def audit(
     ]
     title = next((each.title for each in pages if each.depth == 0), "") or address or ""
     places = _places(links, needy, ranked, show)
-    return Audit(title, page, checked.partial, checked.unchecked, proposals, findings, places, pages, trust)
+    further = [] if page else show(_further(proposals, ranked))
+    stubs = [
+        Stub(name, printable(site.resolve(each, "").target) if site.is_redirect(name) else None)
+        for name, each in site.pages.items()
+        if name not in links.pages
+    ]
+    partial, unchecked = checked.partial, checked.unchecked
+    return Audit(title, page, partial, unchecked, proposals, further, findings, places, pages, stubs, trust)
+
+
+def _further(proposals: list[Proposal], ranked: Sequence[Proposal]) -> list[Proposal]:
+    """A page's limit may cut the very link that its target needs most."""
+    listed, least = {p.id for p in proposals}, min((p.probability for p in proposals), default=1)
+    inbound: dict[str, list[Proposal]] = defaultdict(list)
+    for proposal in ranked:
+        if proposal.probability >= least and not urls.is_url(proposal.target):
+            inbound[proposal.target].append(proposal)
+    return [proposal for each in inbound.values() for proposal in each[:INBOUND] if proposal.id not in listed]
 
 
 def _places(

@@ -102,20 +102,23 @@ def held_out(engine: Engine, settings: Settings, now: float, progress: Progress)
     return HeldOut(len(qualities), links, methods, cumulated(qualities))
 
 
-def rehearsal(engine: Engine, settings: Settings) -> tuple[int, int, int]:
+def rehearsal(engine: Engine, settings: Settings) -> tuple[int, int, int, list[Quality]]:
     """A quick stand-in for `held_out`: the links on some pages, and the proposals and hits were they without any.
 
-    The ranker's last layer has seen those links, so the figures are a little kind.
+    Last come the QCR and QCP of each page's proposals. The ranker's last layer has seen those links, so the figures
+    are a little kind.
     """
     truth, ignored = links_between_pages(engine)
     sample = set(sorted(truth)[:: len(truth) // REHEARSED_PAGES + 1])
-    found = defaultdict(list)
+    shown: dict[str, dict[str, float]] = {name: {} for name in sorted(sample)}
     for edition in engine.editions.pages:
         for proposal in engine.proposer(edition).propose(sample, Wanted(settings.min_probability), as_drafts=True):
-            if proposal.target in engine.site.pages and proposal.target not in ignored[proposal.page]:
-                found[proposal.page].append(proposal.target)
-    shown = [target in truth[name] for name, targets in found.items() for target in targets[: settings.top]]
-    return sum(len(truth[name]) for name in sample), len(shown), sum(shown)
+            is_counted = proposal.target in engine.site.pages and proposal.target not in ignored[proposal.page]
+            if is_counted and len(shown[proposal.page]) < settings.top:
+                shown[proposal.page][proposal.target] = proposal.probability
+    hits = [target in truth[name] for name, targets in shown.items() for target in targets]
+    qualities = [quality(truth[name], targets) for name, targets in shown.items()]
+    return sum(each.links for each in qualities), len(hits), sum(hits), qualities
 
 
 def links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
