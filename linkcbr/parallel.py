@@ -17,6 +17,7 @@ _task: tuple[Callable[[Any], Any], Sequence[Any]]  # what a forked worker inheri
 
 
 def cores() -> int:
+    """How many this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
@@ -66,6 +67,16 @@ def _start_worker(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
     global _task
     _task = function, items
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, which would wait for more work for ever."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run(index: int) -> Any:
