@@ -233,7 +233,7 @@ def test_a_start_that_moved_to_the_public_origin_names_it(serve):
     server = serve({"*": lambda handler: moved(public.url + handler.path[1:])})
     with pytest.raises(LinkcbrError, match=f"to {public.url}; crawl that address"):
         crawl(server.url, Settings(base_url=public.url))
-    assert public.asked == []
+    assert set(public.paths) == {"/robots.txt"}
 
 
 def test_an_invalid_url_is_not_repeated():

@@ -73,10 +73,12 @@ class Handler(SimpleHTTPRequestHandler):
 class Server(ThreadingHTTPServer):
     request_queue_size = 64
 
-    def __init__(self, routes, folder):
+    def __init__(self, routes, folder, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
         self.routes, self.folder, self.asked = routes, folder, []
-        self.url = f"http://127.0.0.1:{self.server_port}/"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/"
         self.ended = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
 
@@ -94,8 +96,8 @@ class Server(ThreadingHTTPServer):
 def serve():
     servers = []
 
-    def start(routes=None, folder=None):
-        servers.append(Server(routes or {}, folder))
+    def start(routes=None, folder=None, tls=None):
+        servers.append(Server(routes or {}, folder, tls))
         return servers[-1]
 
     yield start

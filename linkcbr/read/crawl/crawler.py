@@ -9,8 +9,9 @@ from msgspec import structs
 from linkcbr import urls
 from linkcbr.config import Settings
 from linkcbr.model import Page
-from linkcbr.read.crawl.fetch import GONE, FetchError, Request
+from linkcbr.read.crawl.fetch import GONE, FetchError
 from linkcbr.read.crawl.frontier import Frontier
+from linkcbr.read.crawl.messages import Request
 from linkcbr.read.crawl.scope import Scope, folder_of, origin_of, path_of
 from linkcbr.read.crawl.sitemap import MAX_SITEMAP_BYTES, Sitemap, SitemapError, parse_sitemap
 from linkcbr.read.crawl.start import Start, start_error

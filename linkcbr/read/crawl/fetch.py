@@ -3,29 +3,25 @@
 import math
 import socket
 import ssl
-import string
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from email.utils import mktime_tz, parsedate_tz
-from http import HTTPStatus
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from importlib.metadata import version
+from itertools import takewhile
 from typing import Protocol
-from urllib.parse import quote
 
 import urllib3
 
-from linkcbr import urls
 from linkcbr.config import CrawlSettings
+from linkcbr.read.crawl.compression import CHUNK_BYTES, gunzipped, joined
+from linkcbr.read.crawl.messages import Request, Response
 from linkcbr.read.crawl.scope import origin_of
 
 AGENT = "linkcbr"
 MAX_WAIT = 60  # seconds, for Retry-After and for a crawl delay
 MAX_HOPS = 5  # RFC 9309, section 2.3.1.2
-CHUNK_BYTES = 256 * 1024
-REDIRECTS = (301, 302, 303, 307, 308)
 GONE = (404, 410)
 WORTH_RETRYING = (408, 429, 500, 502, 503, 504)
 
@@ -33,15 +29,25 @@ _TIMED_OUT = "it timed out"
 _CAUSES: dict[type[BaseException], str] = {
     ConnectionRefusedError: "the connection was refused",
     socket.gaierror: "the host is unknown",
-    ssl.SSLCertVerificationError: "its certificate is not trusted",
     ssl.SSLError: "the secure connection failed",
     TimeoutError: _TIMED_OUT,
     urllib3.exceptions.DecodeError: "its compression is damaged",
+    zlib.error: "its compression is damaged or cut short",
 }
+# By the X509_V_ERR codes of OpenSSL.
+_CERTIFICATE_FAULTS = {9: "is not valid yet", 10: "has expired", 62: "is for another host", 64: "is for another host"}
 
 
 class FetchError(Exception):
     """No usable answer. The message is a clause, and holds nothing that the server wrote."""
+
+    remedy = "check the address and the server"
+
+
+class CertificateError(FetchError):
+    """Asking again would not help."""
+
+    remedy = "correct the certificate, or add its issuer to this system's certificate store"
 
 
 class Clock(Protocol):
@@ -60,57 +66,6 @@ class SystemClock:
         until.wait(seconds)
 
 
-@dataclass(frozen=True)
-class Request:
-    url: str
-    max_bytes: int  # after decompression
-    method: str = "GET"
-    conditions: Mapping[str, str] | None = None
-    wants: Callable[["Response"], bool] = lambda response: True  # whether to download the body, given the headers
-
-
-@dataclass(frozen=True)
-class Response:
-    url: str
-    status: int
-    headers: urllib3.HTTPHeaderDict
-    body: bytes = b""
-    is_cut: bool = False  # the body went on past `max_bytes`
-
-    @property
-    def is_ok(self) -> bool:
-        return 200 <= self.status < 300
-
-    @property
-    def location(self) -> str | None:
-        """Where a redirect leads."""
-        if self.status not in REDIRECTS or not (written := self.headers.get("Location")):
-            return None
-        # http.client reads headers as Latin-1, whereas browsers keep the bytes.
-        url = urls.join(self.url, quote(written, safe=string.punctuation, encoding="latin-1"))
-        return urls.split_credentials(url)[0] if url and urls.is_url(url) else None
-
-    @property
-    def complaint(self) -> str:
-        with suppress(ValueError):
-            return f"the server answered {self.status} {HTTPStatus(self.status).phrase}"
-        return f"the server answered {self.status}"
-
-    def time_of(self, header: str) -> float | None:
-        with suppress(ValueError, OverflowError):
-            if parts := parsedate_tz(self.headers.get(header, "")):
-                return mktime_tz(parts)
-        return None
-
-    @property
-    def retry_after(self) -> float:
-        written = self.headers.get("Retry-After", "").strip()
-        if written.isdecimal():
-            return float(written)
-        moment = self.time_of("Retry-After")
-        return 0 if moment is None else moment - (self.time_of("Date") or time.time())
-
-
 class Fetcher:
     """Shared by all threads of a crawl. It has connections to `origin` alone, so nothing can lead it elsewhere."""
 
@@ -125,8 +80,9 @@ class Fetcher:
         ) | {"Accept": "text/html, application/xhtml+xml, */*;q=0.8"}
         if credentials:
             self._headers["Authorization"] = f"Basic {credentials}"
+        secure = {"ssl_context": _system_certificates()} if origin.startswith("https:") else {}
         self._pool = urllib3.connection_from_url(
-            origin, maxsize=settings.concurrency, timeout=settings.timeout, retries=False
+            origin, maxsize=settings.concurrency, timeout=settings.timeout, retries=False, **secure
         )
         self._last_start = self._paused_until = -math.inf
         self._turn = threading.Lock()
@@ -141,8 +97,8 @@ class Fetcher:
             is_last = attempt == self._settings.retries
             try:
                 response = self._within_time(request)
-            except FetchError:
-                if is_last:
+            except FetchError as error:
+                if is_last or isinstance(error, CertificateError):
                     raise
             else:
                 if response.status not in WORTH_RETRYING:
@@ -162,6 +118,10 @@ class Fetcher:
                 break
             response = self.fetch(replace(request, url=url.partition("#")[0]))
         return response
+
+    def for_origin(self, origin: str) -> "Fetcher":
+        """A fetcher with the same limits, and without the credentials."""
+        return Fetcher(origin, None, self._settings, self._clock)
 
     def close(self) -> None:
         """Makes every waiting `fetch` fail at once."""
@@ -216,8 +176,8 @@ class Fetcher:
             abandoned.set()
         thread.join()
         result = outcome[0]
-        if isinstance(result, urllib3.exceptions.HTTPError | OSError):
-            raise FetchError(_cause_of(result))
+        if isinstance(result, urllib3.exceptions.HTTPError | OSError | zlib.error):
+            raise _explained(result)
         if isinstance(result, Exception):
             raise result
         return result
@@ -233,20 +193,35 @@ class Fetcher:
             if raw.length_remaining == 0:
                 raw.drain_conn()  # so that the connection is used again
             elif response.is_ok and request.wants(response):
-                body = bytearray()
-                while len(body) <= request.max_bytes and not abandoned.is_set() and (chunk := raw.read1(CHUNK_BYTES)):
-                    body += chunk
-                return replace(response, body=bytes(body[: request.max_bytes]), is_cut=len(body) > request.max_bytes)
+                body = joined(takewhile(lambda _: not abandoned.is_set(), _chunks(raw)), request.max_bytes)
+                return replace(response, body=body[: request.max_bytes], is_cut=len(body) > request.max_bytes)
             return response
         finally:
             raw.close()
             raw.release_conn()
 
 
-def _cause_of(error: BaseException | None) -> str:
+def _chunks(raw: urllib3.BaseHTTPResponse) -> Iterator[bytes]:
+    """The body, unpacked."""
+    is_gzip = raw.headers.get("Content-Encoding", "").strip().lower() in ("gzip", "x-gzip")
+    chunks = iter(lambda: raw.read1(CHUNK_BYTES, decode_content=not is_gzip), b"")
+    return gunzipped(chunks) if is_gzip else chunks
+
+
+def _system_certificates() -> ssl.SSLContext:
+    """Python's own default has no certificates on macOS, and lacks those that Windows fetches on demand."""
+    import truststore
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _explained(error: BaseException | None) -> FetchError:
     while error is not None:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            fault = _CERTIFICATE_FAULTS.get(getattr(error, "verify_code", 0), "is not trusted")
+            return CertificateError(f"its certificate {fault}")
         for kind, cause in _CAUSES.items():
             if isinstance(error, kind):
-                return cause
+                return FetchError(cause)
         error = error.__cause__ or error.__context__
-    return "the connection broke"
+    return FetchError("the connection broke")

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from linkcbr.read.crawl.robots import Robots
+from linkcbr.read.crawl.robots_rules import Robots
 from linkcbr.read.crawl.scope import looks_like_page, page_name, path_of, stem_of
 
 MAX_SERIES = 100

@@ -7,10 +7,10 @@ from pathlib import Path
 from linkcbr.config import Settings
 from linkcbr.read.crawl.crawler import Crawler
 from linkcbr.read.crawl.fetch import Clock, Fetcher, SystemClock
+from linkcbr.read.crawl.result import CrawlResult, result_of
 from linkcbr.read.crawl.robots import load_robots
 from linkcbr.read.crawl.scope import origin_of, parse_start
 from linkcbr.read.crawl.start import visit_start
-from linkcbr.read.crawl.survey import Survey, survey_of
 from linkcbr.read.crawl.visit import Download, Visitor
 from linkcbr.read.reader import Progress, no_progress
 from linkcbr.site import Site
@@ -38,7 +38,7 @@ class CrawlReader:
         self._clock = clock or SystemClock()
         self._base_url = self.url
         self._known: dict[str, Download] = {}
-        self._survey = Survey()
+        self._result = CrawlResult()
 
     def scan(self) -> str:
         cache_key = f"{self.url} {self._settings.content}"
@@ -58,29 +58,29 @@ class CrawlReader:
         if self._known != known:
             self._cache.save("crawl", cache_key, self._known)
 
-        survey = survey_of(crawler, self._settings)
+        result = result_of(crawler, self._settings)
         if robots.warning:
-            survey.warnings.insert(0, robots.warning)
-        for name, page in self._survey.pages.items():
-            if survey.pages.get(name) == page:
-                survey.pages[name] = page
-        self._survey, self.root, self._base_url = survey, start.root, crawler.scope.public or start.root
-        self.start_page = survey.names.get(crawler.destination(start.path)) if start.path else None
+            result.warnings.insert(0, robots.warning)
+        for name, page in self._result.pages.items():
+            if result.pages.get(name) == page:
+                result.pages[name] = page
+        self._result, self.root, self._base_url = result, start.root, crawler.scope.public or start.root
+        self.start_page = result.names.get(crawler.destination(start.path)) if start.path else None
         contents = [(url, download.digest, download.noindex) for url, download in self._known.items()]
-        rest = (survey.files, survey.redirects, survey.unchecked, survey.warnings, survey.partial)
-        return digest(cache_key, self._base_url, repr((contents, list(survey.pages), rest)))
+        rest = (result.files, result.redirects, result.unchecked, result.warnings, result.partial)
+        return digest(cache_key, self._base_url, repr((contents, list(result.pages), rest)))
 
     def read(self, outline: bool = False) -> Site:
-        survey = self._survey
+        result = self._result
         return Site(
-            survey.pages,
-            files=survey.files,
+            result.pages,
+            files=result.files,
             base_url=self._base_url,
             served_at=self.root,
-            redirects=survey.redirects,
-            unchecked=survey.unchecked,
-            partial=survey.partial,
-            warnings=survey.warnings,
+            redirects=result.redirects,
+            unchecked=result.unchecked,
+            partial=result.partial,
+            warnings=result.warnings,
         )
 
     def source_of(self, name: str) -> Path | None:

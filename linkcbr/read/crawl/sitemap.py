@@ -1,4 +1,4 @@
-"""Sitemaps, as sitemaps.org defines them: XML, an index of them, or plain text, each perhaps gzipped."""
+"""Sitemaps, as sitemaps.org defines them: XML, an index of them, an RSS or Atom feed, or text, each perhaps gzipped."""
 
 import zlib
 from dataclasses import dataclass, field
@@ -7,9 +7,13 @@ from xml.parsers import expat
 from w3lib.encoding import html_to_unicode
 
 from linkcbr import urls
+from linkcbr.read.crawl.compression import GZIP_START, gunzipped, joined
 
 MAX_SITEMAP_BYTES = 52_428_800  # the protocol's own limit
 MAX_SITEMAP_NESTING = 20
+
+_PAGE_PATHS = ("urlset/url/loc", "rss/channel/item/link", "RDF/item/link")
+_ROOTS = ("urlset", "sitemapindex", "rss", "RDF", "feed")
 
 
 class SitemapError(Exception):
@@ -23,11 +27,12 @@ class Sitemap:
 
 
 def parse_sitemap(data: bytes) -> Sitemap:
-    if data.startswith(b"\x1f\x8b"):
+    """Raises `SitemapError`."""
+    if data.startswith(GZIP_START):
         try:
-            data = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(data, MAX_SITEMAP_BYTES + 1)
+            data = joined(gunzipped([data]), MAX_SITEMAP_BYTES)
         except zlib.error:
-            raise SitemapError("its compression is damaged") from None
+            raise SitemapError("its compression is damaged or cut short") from None
     if len(data) > MAX_SITEMAP_BYTES:
         raise SitemapError("it is larger than 50 MB")
     text = html_to_unicode(None, data)[1].lstrip()
@@ -38,19 +43,23 @@ def parse_sitemap(data: bytes) -> Sitemap:
 
 def _parse_xml(text: str) -> Sitemap:
     sitemap = Sitemap()
-    lists = {("urlset", "url", "loc"): sitemap.pages, ("sitemapindex", "sitemap", "loc"): sitemap.sitemaps}
+    lists = dict.fromkeys(_PAGE_PATHS, sitemap.pages) | {"sitemapindex/sitemap/loc": sitemap.sitemaps}
     tags: list[str] = []
     pieces: list[str] = []
 
-    def start(tag: str, attributes: object) -> None:
+    def start(tag: str, attributes: dict[str, str]) -> None:
         tags.append(tag.rpartition(":")[2])
         pieces.clear()
         if len(tags) > MAX_SITEMAP_NESTING:
             raise SitemapError("its tags nest too deeply")
+        if tags[0] not in _ROOTS:
+            raise SitemapError("it is neither a sitemap nor a feed")
+        if tags == ["feed", "entry", "link"] and attributes.get("rel", "alternate") == "alternate":  # Atom
+            sitemap.pages.extend(filter(None, [attributes.get("href")]))
 
     def end(tag: str) -> None:
-        if (found := lists.get(tuple(tags))) is not None:  # type: ignore[arg-type]
-            found.append("".join(pieces).strip())
+        if (found := lists.get("/".join(tags))) is not None and (url := "".join(pieces).strip()):
+            found.append(url)
         tags.pop()
 
     def refuse(*declaration: object) -> None:

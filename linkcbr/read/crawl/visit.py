@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from linkcbr.errors import PageError
 from linkcbr.model import Page
-from linkcbr.read.crawl.fetch import AGENT, GONE, WORTH_RETRYING, Fetcher, FetchError, Request, Response
-from linkcbr.read.crawl.robots import Robots
+from linkcbr.read.crawl.fetch import AGENT, GONE, WORTH_RETRYING, Fetcher, FetchError
+from linkcbr.read.crawl.messages import Request, Response
+from linkcbr.read.crawl.robots_rules import Robots
 from linkcbr.read.crawl.scope import has_suffix, looks_like_page, page_name
 from linkcbr.read.folder import MAX_PAGE_BYTES
 from linkcbr.read.html import decode, read_html
