@@ -4,7 +4,7 @@ Each method imports what only it needs, so that no command waits for another's l
 """
 
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from linkcbr.config import Settings
 from linkcbr.edit.outdated import why_outdated
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal, Verdict
-from linkcbr.propose.order import Wanted, first_of_each
+from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, wanted_for
 from linkcbr.read.documents import Documents
 from linkcbr.read.reader import Progress, no_progress
 from linkcbr.site import Site
@@ -97,16 +97,38 @@ class Assistant:
         return proposals
 
     def propose(
-        self, pages: Iterable[str] | None = None, *, top: int | None = None, min_probability: float | None = None
+        self,
+        pages: Iterable[str] | None = None,
+        *,
+        top: int | None = None,
+        min_probability: float | None = None,
+        new_lines: Mapping[str, Collection[int]] | None = None,
     ) -> list[Proposal]:
-        """The links that `pages` lack, best first. The default is all pages."""
-        names = self.site.pages if pages is None else list(map(self._work.known, pages))
-        return self._work.show(self._work.ranked(names, Wanted(self._least(min_probability), top or self.settings.top)))
+        """The links that `pages` lack, best first. The default is all pages.
+
+        `new_lines` has, for some of them, the lines of their source that are new. Nobody has passed over a link
+        there yet, so those lines get every likely proposal, as a page without links does.
+        """
+        work, top = self._work, top or self.settings.top
+        names = list(self.site.pages if pages is None else map(work.known, pages))
+        wanted = wanted_for(self.site, names, self._least(min_probability), top)
+        found = work.show(work.ranked(names, wanted))
+        if not (edited := {name: new_lines[name] for name in names if new_lines and new_lines.get(name)}):
+            return found
+
+        def is_new(proposal: Proposal) -> bool:
+            return proposal.source is not None and proposal.source.line in edited.get(proposal.page, ())
+
+        wanted = Wanted(wanted.min_probability, top)
+        as_new = work.ranked(edited, wanted._replace(top=None, as_new_text=True))
+        new = {(p.page, p.target): p for p in work.show(as_new) if is_new(p)}
+        old = [p for p in found if not is_new(p) and (p.page, p.target) not in new]
+        return first_of_each(best_first([*old, *new.values()]), wanted)
 
     def inbound(self, page: str, *, top: int | None = None, min_probability: float | None = None) -> list[Proposal]:
         """The links to `page` that other pages lack, best first."""
         wanted = Wanted(self._least(min_probability), target=self._work.known(page))
-        return self._work.show(self._work.ranked(self.site.pages, wanted)[: top or self.settings.top])
+        return self._work.show(self._work.ranked(self.site.pages, wanted)[: top or self.settings.top or USUAL_TOP])
 
     def find(self, ids: Sequence[str]) -> list[Proposal]:
         """The proposals with these ids, as they were shown, at whatever threshold."""
@@ -191,7 +213,8 @@ class Assistant:
 
         work, site, least = self._work, self.site, self.settings.min_probability
         ranked = work.ranked(site.pages, Wanted(min(least, LOWEST_PROBABILITY)))  # one scoring serves two uses
-        likely = first_of_each((p for p in ranked if p.probability >= least), self.settings.top)
+        wanted = wanted_for(site, site.pages, least, self.settings.top)
+        likely = first_of_each((p for p in ranked if p.probability >= least), wanted)
         proposals = self.suggest() if self.page else work.show(likely)
         engine = work.engine()
         if self._trusted is None or self._trusted[0] is not engine:  # the review page asks again after each decision

@@ -124,7 +124,7 @@ class Workspace:
         is_rejected = self.feedback.is_rejected(self.site)
         standing = [p for p in proposals if not is_rejected(p.page, p.target, p.phrase)]
         ranked = best_first(self.feedback.triage(self.site, standing))
-        return first_of_each(ranked, wanted.top) if wanted.top else ranked
+        return first_of_each(ranked, wanted)
 
     def show(self, proposals: list[Proposal]) -> list[Proposal]:
         """The proposals with their places in the source. They are remembered by their ids."""

@@ -114,7 +114,7 @@ def rehearsal(engine: Engine, settings: Settings) -> tuple[int, int, int, list[Q
     for edition in engine.editions.pages:
         for proposal in engine.proposer(edition).propose(sample, Wanted(settings.min_probability), as_drafts=True):
             is_counted = proposal.target in engine.site.pages and proposal.target not in ignored[proposal.page]
-            if is_counted and len(shown[proposal.page]) < settings.top:
+            if is_counted and len(shown[proposal.page]) != settings.top:
                 shown[proposal.page][proposal.target] = proposal.probability
     hits = [target in truth[name] for name, targets in shown.items() for target in targets]
     qualities = [quality(truth[name], targets) for name, targets in shown.items()]

@@ -1,12 +1,14 @@
-"""The order in which proposals are shown."""
+"""Which proposals are shown, and in what order."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from linkcbr.model import Proposal, Verdict
+from linkcbr.model import Kind, Page, Proposal, Verdict
+from linkcbr.site import Reach, Site
 
+USUAL_TOP = 5  # proposals for a page that has links, or to one page, unless the user says how many
 SUGGESTED_ODDS = 2  # how much a "suggested" verdict multiplies a proposal's odds, for ordering only
 
 _HISTORY = re.compile(r"change-?log|changes\.|release(?:s/|log|[-_]notes|-\d)|whats-?new", re.IGNORECASE)
@@ -18,6 +20,26 @@ class Wanted(NamedTuple):
     min_probability: float
     top: int | None = None  # of each page
     target: str | None = None
+    uncapped: frozenset[str] = frozenset()  # pages for which `top` does not hold
+    as_new_text: bool = False  # no author has gone over the pages for links yet
+
+    def limit(self, page: str) -> int | None:
+        """The most proposals for this page."""
+        return None if page in self.uncapped else self.top
+
+
+def wanted_for(site: Site, names: Iterable[str], min_probability: float, top: int | None) -> Wanted:
+    """Without a `top`, a page that has links gets its best few, and one that has none gets all."""
+    if top is not None:
+        return Wanted(min_probability, top)
+    unlinked = frozenset(name for name in names if not _has_links(site, site.pages[name]))
+    return Wanted(min_probability, USUAL_TOP, uncapped=unlinked)
+
+
+def _has_links(site: Site, page: Page) -> bool:
+    in_prose = (link for link in page.links if link.block >= 0 and page.blocks[link.block].kind is Kind.PROSE)
+    found = (site.resolve(page, link.href) for link in in_prose)
+    return any(each.reach is Reach.PAGE and each.target != page.name for each in found)
 
 
 def best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
@@ -32,12 +54,12 @@ def best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
     return sorted(proposals, key=place)
 
 
-def first_of_each(proposals: Iterable[Proposal], count: int) -> list[Proposal]:
-    """The first `count` for each page."""
+def first_of_each(proposals: Iterable[Proposal], wanted: Wanted) -> list[Proposal]:
+    """For each page, as many as are wanted."""
     seen: Counter[str] = Counter()
     kept = []
     for proposal in proposals:
         seen[proposal.page] += 1
-        if seen[proposal.page] <= count:
+        if (limit := wanted.limit(proposal.page)) is None or seen[proposal.page] <= limit:
             kept.append(proposal)
     return kept

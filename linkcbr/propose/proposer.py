@@ -54,7 +54,7 @@ class Proposer:
     def _propose(self, work: list[tuple[IndexedBatch, Array]], wanted: Wanted, as_drafts: bool) -> list[Proposal]:
         def score(task: tuple[IndexedBatch, Array]) -> tuple[Candidates, Scores]:
             candidates = self.index.candidates(*task, as_drafts)
-            return candidates.without_features(), self._ranker.score(candidates)
+            return candidates.without_features(), self._ranker.score(candidates, wanted.as_new_text)
 
         return [
             proposal
@@ -70,7 +70,7 @@ class Proposer:
         nearest_first = near.columns[order_by(near.rows, near.values)].tolist()
         for page, choices in groupby(choose(candidates, scores, wanted.min_probability), lambda choice: choice.page):
             name, neighbours = corpus.pages[page].name, nearest_first[near.bounds[page] : near.bounds[page + 1]]
-            for choice in islice(choices, wanted.top):
+            for choice in islice(choices, wanted.limit(name)):
                 target, sense = self.index.graph.names[choice.target], choice.sense
                 if wanted.target not in (None, target):
                     continue

@@ -33,13 +33,14 @@ class Ranker:
     phrases: Network
     pairs: Network
 
-    def score(self, candidates: Candidates) -> Scores:
+    def score(self, candidates: Candidates, as_new_text: bool = False) -> Scores:
         """The networks' chances, after the corrections."""
         chances = self.phrases.chances(phrase_inputs(candidates))
         pairs = self.pairs.chances(pair_inputs(candidates, chances))
         chances = np.maximum(chances, obvious_chances(candidates))
         best = largest_by(candidates.pair, chances, len(pairs))
-        chances = with_odds(chances, odds_of_oversight(candidates))
+        if not as_new_text:
+            chances = with_odds(chances, odds_of_oversight(candidates))
         # A pair's odds shrink as those of its best phrase have.
         still = largest_by(candidates.pair, chances, len(pairs))
         factor = (still * (1 - best) + 1e-9) / (best * (1 - still) + 1e-9)
