@@ -10,6 +10,7 @@ from linkcbr.config import TriageSettings
 from linkcbr.infos.article import Article, Rating, verdict_of
 from linkcbr.infos.hill_climbing import HillClimbing, Vote
 from linkcbr.infos.memory import CaseMemory, Recalled
+from linkcbr.infos.neighbours import Neighbours
 from linkcbr.infos.patterns import IndexPatterns, Trigger
 from linkcbr.infos.tables import Row
 from linkcbr.model import Verdict
@@ -35,6 +36,7 @@ class Explanation(Struct, frozen=True):
     votes: list[Vote] = []
     prior: float = 0
     cases: list[Recalled] = []
+    lacks_rejected_neighbours: bool = False  # its score was against it, but too few articles like it were rejected
 
 
 class Accuracy(Struct, frozen=True):
@@ -66,11 +68,18 @@ class Filter:
         self.settings = settings or TriageSettings()
         self.patterns = patterns or IndexPatterns(self.settings.patterns, self.settings.rule != "printed")
         self.hill_climbing = HillClimbing(ratings, self.settings, reviewer, overrides, background)
+        self._background = background
+        self._rejected = {rating.article for rating in ratings if not rating.accepted}
         self._judged: dict[Article, Judgement] = {}
 
     @cached_property
     def memory(self) -> CaseMemory:
         return CaseMemory(self.hill_climbing.classes, self.settings)
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        classes = self.hill_climbing.classes
+        return Neighbours(classes, self._background or list(classes))
 
     def judge(self, article: Article) -> Judgement:
         """The first stage to give a verdict decides. Patterns go first because the user wrote them."""
@@ -90,15 +99,26 @@ class Filter:
         else:
             score, margin = self.memory.score(article), 0 if self.settings.rule == "printed" else self.settings.margin
         verdict = verdict_of(score, margin)
+        if verdict is Verdict.NOT_SUGGESTED and stage != "patterns" and not self._may_demote(article):
+            verdict = Verdict.UNKNOWN
         return Judgement(verdict, None if verdict is Verdict.UNKNOWN else stage, score)
 
     def explain(self, article: Article) -> Explanation:
+        """The judgement, and the evidence for it."""
         judgement = self.judge(article)
         head = (judgement.verdict, judgement.stage, judgement.score, self.patterns.triggers(article))
         if judgement.stage == "patterns":
             return Explanation(*head)
         cases = [] if judgement.stage == "hill-climbing" else self.memory.recall(article)
-        return Explanation(*head, self.hill_climbing.votes(article), self.hill_climbing.prior, cases)
+        scores = () if judgement.stage else (judgement.score, self.memory.score(article))
+        is_spared = any(verdict_of(score, self.settings.margin) is Verdict.NOT_SUGGESTED for score in scores)
+        return Explanation(*head, self.hill_climbing.votes(article), self.hill_climbing.prior, cases, is_spared)
+
+    def _may_demote(self, article: Article) -> bool:
+        """A good link that is held back costs more than a poor one that is shown, so a score alone is not enough."""
+        if self.settings.rule == "printed" or article in self._rejected or self.hill_climbing.is_overridden(article):
+            return True
+        return self._neighbours.are_rejected(article)
 
 
 def accuracy(outcomes: Sequence[tuple[Verdict, bool]]) -> Accuracy:

@@ -90,6 +90,12 @@ class HillClimbing:
             for name, table in self.tables.items()
         ]
 
+    def is_overridden(self, article: Article) -> bool:
+        """Whether the article matches a row that the user has set against it."""
+        found = self._features(article)
+        rows = (row for table in self.tables.values() for row in table.overrides.values())
+        return any(row.rejected > row.accepted and row.feature in found[row.table] for row in rows)
+
     def _balanced_tables(
         self, ratings: Sequence[Rating], shared: Sequence[tuple[Features, bool]], background: Sequence[Article]
     ) -> list[CountTable]:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
+from statistics import median
 
 from msgspec import Struct
 
@@ -89,8 +90,8 @@ class BalancedTable(CountTable):
         self._weights: dict[bool | None, dict[str, float]] = {None: {}, True: {}, False: {}}
         # Any two texts share some words, so a sum tells only by how far it stands out from the others.
         sums = sorted(self._sum(*article) for article in background) or [0]
-        low, self._middle, high = (sums[len(sums) * quarter // 4] for quarter in (1, 2, 3))
-        self._spread = high - low + LEAST_SPREAD
+        quarter = len(sums) // 4
+        self._middle, self._spread = median(sums), sums[-1 - quarter] - sums[quarter] + LEAST_SPREAD
 
     def lean(self, features: Features, own: bool | None = None) -> float:
         if by_hand := _difference([row for feature, row in self.overrides.items() if feature in features]):

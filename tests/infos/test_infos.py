@@ -107,6 +107,23 @@ def test_a_few_rejections_quiet_their_kind_and_nothing_else():
     assert {infos.judge(page).verdict for page in pages} == {UNKNOWN}
 
 
+@pytest.mark.parametrize("rejections", [1, 2])
+def test_one_or_two_rejections_demote_no_other_page_however_alike(rejections):
+    pages, notes = manual()
+    infos = Filter([Rating(note, False) for note in notes[:rejections]], background=pages + notes)
+    assert NO not in {infos.judge(page).verdict for page in pages + notes[rejections:]}
+    assert infos.explain(notes[-1]).lacks_rejected_neighbours or rejections == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_unrelated_rejections_among_acceptances_demote_few_pages(seed):
+    draw = random.Random(seed)
+    vocabulary = [f"x{first}{second}" for first in "bcdfghjklm" for second in "bcdfghjklmnpqrstvwz"]
+    pages = [about(" ".join(draw.sample(vocabulary, 3)), " ".join(draw.sample(vocabulary, 30))) for _ in range(100)]
+    infos = Filter([Rating(page, number < 16) for number, page in enumerate(pages[:20])], background=pages)
+    assert sum(infos.judge(page).verdict is NO for page in pages[20:]) <= 4
+
+
 def test_as_printed_rejections_alone_reject_everything():
     pages, notes = manual()
     infos = Filter([Rating(note, False) for note in notes[:3]], PRINTED)
@@ -262,9 +279,10 @@ TEXTS = st.lists(st.sampled_from(["car", "truck", "violin", "cello", "the", ".",
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(TEXTS, TEXTS, st.booleans()), max_size=8), TEXTS, st.sampled_from(["printed", "balanced"]))
-def test_reversing_every_rating_reverses_the_score(rated, text, rule):
+def test_reversing_every_rating_reverses_the_scores(rated, text, rule):
     def score(flip):
         ratings = [Rating(Article(f"{one}/{two}", one, two), liked != flip) for one, two, liked in rated]
-        return Filter(ratings, TriageSettings(rule=rule)).judge(Article("new", text, text)).score
+        infos = Filter(ratings, TriageSettings(rule=rule))
+        return [infos.ask(stage, Article("new", text, text)).score for stage in ("hill-climbing", "cases")]
 
-    assert score(True) == pytest.approx(-score(False), abs=1e-9)
+    assert score(True) == pytest.approx([-each for each in score(False)], abs=1e-9)

@@ -68,6 +68,8 @@ def _triage(triage: "cascade.Explanation") -> Iterator[str]:
     for case in triage.cases[:3]:
         decision = "accepted" if case.accepted else "rejected"
         yield safe(f"  case {case.key}, {decision}, matches {case.match:.2f} on {', '.join(case.concepts[:5])}")
+    if triage.lacks_rejected_neighbours:
+        yield "  This counts against the target, but too few targets like it were rejected to decide."
     if not (triage.triggers or triage.cases or any(vote.rows for vote in triage.votes)):
         yield "  No decision or pattern bears on this target."
 
