@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -10,12 +11,18 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from linkcbr.store.eviction import evict
+
 Value = TypeVar("Value")
+
+MAX_UNUSED_DAYS = 30
+MAX_BYTES = 1_000_000_000  # of all sites together
 
 _CHECKSUM_BYTES = 4
 
 
 def digest(*parts: bytes | str) -> str:
+    """32 hexadecimal digits. Stored data holds these, so the method must not change."""
     hasher = hashlib.sha256()
     for part in parts:
         hasher.update(part if isinstance(part, bytes) else part.encode(errors="surrogatepass"))
@@ -31,6 +38,7 @@ class Cache:
 
     def __init__(self, site: str | None) -> None:
         self.folder = None if site is None else _cache_home() / digest(site)
+        self._has_evicted = False
 
     def load(self, name: str, key: str, kind: type[Value]) -> Value | None:
         if self.folder is None:
@@ -41,6 +49,8 @@ class Cache:
                 if file.read(len(header)) != header:
                     return None
                 checksum, body = file.read(_CHECKSUM_BYTES), file.read()
+            with suppress(OSError):  # a read-only cache still serves
+                os.utime(self.folder)  # it is in use
             return msgspec.msgpack.decode(body, type=kind) if checksum == _checksum(body) else None
         except (OSError, msgspec.DecodeError):
             return None
@@ -57,6 +67,19 @@ class Cache:
                 draft = Path(scratch, name)
                 draft.write_bytes(digest(_program_version(), key).encode() + _checksum(body) + body)
                 draft.replace(self.folder / name)
+        if not self._has_evicted:
+            self._has_evicted = True
+            evict(self.folder.parent, MAX_UNUSED_DAYS, MAX_BYTES, lambda old: old != self.folder and _is_cache(old))
+
+
+def _is_cache(folder: Path) -> bool:
+    """LINKCBR_CACHE_DIR may name a folder that other programs use as well."""
+    for path in filter(Path.is_file, folder.iterdir()):
+        with path.open("rb") as file:
+            header, checksum = file.read(32), file.read(_CHECKSUM_BYTES)
+            if re.fullmatch(b"[0-9a-f]{32}", header) and checksum == _checksum(file.read()):
+                return True
+    return False
 
 
 def _checksum(body: bytes) -> bytes:
