@@ -1,5 +1,6 @@
 """Settings: their defaults, and reading them from `linkcbr.toml` or `[tool.linkcbr]`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,9 +11,11 @@ from linkcbr.errors import LinkcbrError
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Weight = Annotated[float, Meta(ge=0, le=1e6)]
-Count = Annotated[int, Meta(ge=1)]
+Count = Annotated[int, Meta(ge=1, le=2**63 - 1)]  # what numpy and the cache can hold
 
 SETTINGS_FILE = "linkcbr.toml"
+
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8})*", re.IGNORECASE | re.ASCII)
 
 
 class TagWeights(Struct, frozen=True, rename="kebab"):
@@ -73,6 +76,13 @@ class Settings(Struct, frozen=True, rename="kebab"):
     triage: TriageSettings = TriageSettings()
     crawl: CrawlSettings = CrawlSettings()
 
+    def __post_init__(self) -> None:
+        """A language is kept as pages' own are: `en` for `EN` and `en_GB`."""
+        if self.language:
+            if not (tag := _LANGUAGE_TAG.fullmatch(self.language.strip())):
+                raise LinkcbrError('correct the setting `language`: give a code such as "en" or "ru", not a name.')
+            msgspec.structs.force_setattr(self, "language", tag[1].lower())
+
 
 def load_settings(start: Path) -> tuple[Settings, Path | None]:
     """The settings that hold in the folder `start`, and their file. The search ends at a git checkout's top."""
@@ -99,6 +109,8 @@ def with_overrides(settings: Settings, overrides: dict[str, Any]) -> Settings:
 def parse_settings(table: dict[str, Any], path: Path | None = None) -> Settings:
     try:
         return msgspec.convert(_known_keys(table, Settings, "", path), Settings)
+    except LinkcbrError as error:
+        raise LinkcbrError(error.message, path) from None
     except msgspec.ValidationError as error:
         problem, _, key = str(error).partition(" - at `$.")
         raise LinkcbrError(f"correct the setting `{key}: {problem[0].lower()}{problem[1:]}.", path) from None
@@ -136,6 +148,8 @@ def _known_keys(table: dict[str, Any], kind: type[Struct], prefix: str, path: Pa
 
             nearest = get_close_matches(key, fields, n=1, cutoff=0)[0]
             raise LinkcbrError(f"unknown setting `{prefix}{written}`; did you mean `{prefix}{nearest}`?", path)
+        if any(isinstance(text, str) and "\0" in text for text in (value if isinstance(value, list) else [value])):
+            raise LinkcbrError(f"correct the setting `{prefix}{written}`: it holds a NUL character.", path)
         if isinstance(fields[key], Struct) and isinstance(value, dict):
             value = _known_keys(value, type(fields[key]), f"{prefix}{key}.", path)
         known[key] = [value] if isinstance(fields[key], tuple) and isinstance(value, str) else value

@@ -62,7 +62,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        cli(prog_name="linkcbr")
+        cli(prog_name="linkcbr", windows_expand_args=False)  # a glob in an option is linkcbr's to match
     except SystemExit as end:
         skip_teardown(int(end.code or 0))
         raise

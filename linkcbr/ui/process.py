@@ -4,11 +4,13 @@ import atexit
 import gc
 import os
 import sys
+from typing import Any
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # of mallopt(3)
 
 
 def tune_process() -> None:
+    """Set up threads, garbage collection and memory for one large job."""
     # linkcbr shares out its own work among threads, and those of numpy's library would only get in their way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # a site is a great many objects, and hardly any of them are in cycles
@@ -21,6 +23,15 @@ def tune_process() -> None:
             mallopt(_MMAP_THRESHOLD, 32 << 20)
             mallopt(_TRIM_THRESHOLD, 64 << 20)
             mallopt(_ARENA_MAX, 1)
+
+
+def own_process_group() -> dict[str, Any]:
+    """The arguments of `subprocess.Popen` that keep the terminal's Ctrl-C from a child."""
+    if sys.platform == "win32":  # which ignores `process_group`
+        import subprocess
+
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"process_group": 0}
 
 
 def skip_teardown(status: int) -> None:

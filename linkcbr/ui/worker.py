@@ -15,7 +15,7 @@ from typing import IO, Any, TypeVar
 import msgspec
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.ui.process import tune_process
+from linkcbr.ui.process import own_process_group, tune_process
 
 Answer = TypeVar("Answer")
 
@@ -43,7 +43,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=environment,
-            process_group=0,  # Ctrl-C is the parent's to handle
+            **own_process_group(),  # Ctrl-C is the parent's to handle
         )
         self._line = ThreadPoolExecutor(1)
 
