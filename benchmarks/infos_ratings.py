@@ -15,10 +15,10 @@ from statistics import mean
 
 from linkcbr.config import TriageSettings
 from linkcbr.decisions.articles import article_of
+from linkcbr.formats.html.page import decode, read_html
 from linkcbr.infos import Filter, Rating
 from linkcbr.infos.cascade import Judgement, accuracy
 from linkcbr.model import Verdict
-from linkcbr.read.html import decode, read_html
 
 Outcomes = list[tuple[Judgement, bool]]
 RANKS = {Verdict.NOT_SUGGESTED: -1, Verdict.UNKNOWN: 0, Verdict.SUGGESTED: 1}

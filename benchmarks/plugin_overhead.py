@@ -21,7 +21,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from linkcbr.read.markdown.configuration import Configuration
+from linkcbr.generators.data import read_table
+from linkcbr.generators.mkdocs.configuration import Configuration
 from linkcbr.ui.formats import as_json
 
 MKDOCS = (sys.executable, "-m", "mkdocs")
@@ -32,7 +33,7 @@ Times = dict[str, list[float]]
 
 def configure(project: Path) -> Path:
     """Write both configurations, and return a page to edit."""
-    own = Configuration(project / "mkdocs.yml")
+    own = Configuration(project / "mkdocs.yml", read_table)
     written = own.values.get("plugins", ["search"])
     listed = [{name: options} for name, options in written.items()] if isinstance(written, dict) else written
     plugins = [each for each in listed if "linkcbr" not in ([each] if isinstance(each, str) else each)]

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec.structs import replace
 
-from linkcbr.audit.broken import Check, check
+from linkcbr.audit.broken import Broken, Check, check
+from linkcbr.audit.tracking import BrokenLinks
 from linkcbr.config import Settings
 from linkcbr.edit.outdated import why_outdated
+from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal, Verdict
 from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, wanted_for
@@ -60,6 +62,8 @@ class Assistant:
         self.location, self.settings, self.settings_file = work.location, work.settings, work.settings_file
         self.page = work.page  # the one that `path` named, if it named one
         self.feedback = work.feedback
+        self.sources = work.sources  # where an editor puts its unsaved buffers, before `update`
+        self._broken: BrokenLinks | None = None
         self.recorded: Recorded | None = None  # the acceptances of the last `apply`
         self._trusted: tuple[Engine, Trust] | None = None
 
@@ -71,9 +75,25 @@ class Assistant:
     def warnings(self) -> list[str]:
         return [*self._work.warnings, *self.feedback.warnings]
 
+    @property
+    def positions(self) -> Positions:
+        """The source files of the site as it is now, and places in them."""
+        return self._work.positions(self.site)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files besides the pages that the site was read from: configurations and includes."""
+        return self._work.reader.inputs
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether the configuration now names another folder of pages, which takes a new assistant."""
+        generator = self._work.reader.generator
+        return generator is not None and generator.root != self.location.origin
+
     def source_of(self, name: str) -> Path | None:
         """The file in which an author edits the page."""
-        return self._work.positions(self.site).source_of(self.site.pages[self._work.known(name)])
+        return self.positions.source_of(self.site.pages[self._work.known(name)])
 
     def update(self, relearn: bool = True) -> Changes:
         """Look at the site again.
@@ -86,14 +106,14 @@ class Assistant:
         """The proposals for the whole site; or if `path` named a page, for that page and then to it."""
         work = self._work
         asked = msgspec.json.encode([self.settings, self.page, int(work.clock() // SECONDS_A_DAY)])
-        key = digest(work.state, self.feedback.fingerprint(), asked, str(Path.cwd()))
+        key = digest(self.feedback.fingerprint(), asked, str(Path.cwd()))
         is_cacheable = self.settings.source is None and not work.is_behind
-        if is_cacheable and (saved := work.cache.load("proposals", key, tuple[list[Proposal], list[str]])):
+        if is_cacheable and (saved := work.cache.load("proposals", work.state + key, tuple[list[Proposal], list[str]])):
             proposals, work.warnings = saved
             return proposals
         proposals = [*self.propose([self.page]), *self.inbound(self.page)] if self.page else self.propose()
         if is_cacheable:
-            work.cache.save("proposals", key, (proposals, work.warnings))
+            work.cache.save("proposals", work.state + key, (proposals, work.warnings))
         return proposals
 
     def propose(
@@ -197,6 +217,11 @@ class Assistant:
         broken = [link for link in found.broken if link.page == self.page]
         return replace(found, broken=broken, orphans=[name for name in found.orphans if name == self.page])
 
+    def newly_broken(self) -> dict[str, list[Broken]]:
+        """The links that broke since the last call, under the name of the page whose change broke them."""
+        self._broken = self._broken or BrokenLinks(self.site)
+        return self._broken.update(self.site, self.positions.of_hrefs)
+
     def findings(self, kinds: Collection["Fault"]) -> list["Finding"]:
         """The findings of these kinds, beyond those of `check`. Nothing is learnt."""
         from linkcbr.audit.findings import find
@@ -239,7 +264,7 @@ class Assistant:
         from linkcbr.edit.plan import Plan, Refusal
         from linkcbr.edit.writing import write_plan
 
-        plan = plan_edits(site, proposals, self._work.positions(self.site).source_of, self.settings.content)
+        plan = plan_edits(site, proposals, self.positions)
         plan = Plan(plan.changes, [*(Refusal(*refusal) for refusal in refused.items()), *plan.refused])
 
         def accept(written: list[str]) -> list[str]:

@@ -17,3 +17,7 @@ class LinkcbrError(Exception):
 
 class PageError(LinkcbrError):
     """One page cannot be read. The run goes on without it."""
+
+
+class EditError(LinkcbrError):
+    """One link cannot be written. The others go on without it."""

@@ -99,6 +99,10 @@ class Page(Struct, frozen=True, gc=False):
     links: tuple[Link, ...] = ()
     anchors: tuple[Anchor, ...] = ()
     navigation: tuple[str, ...] = ()  # those of `hrefs` that stand outside the content, or there as well
+    aliases: tuple[str, ...] = ()  # former addresses, which redirect to it
+    includes: tuple[str, ...] = ()  # the files whose text it shows, by their paths from its own file's folder
+    inputs: tuple[str, ...] = ()  # likewise, every other file that it was read from, or that was looked for in vain
+    is_address_known: bool = True  # False: only the project's code knows it, and `address` is a guess
 
     def words(self, part: Block | Span | Link) -> str:
         """The text of `part` as a browser shows it."""

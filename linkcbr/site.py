@@ -1,16 +1,17 @@
 """A site: its pages, and where each link on them leads."""
 
+import posixpath
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 
 from msgspec import Struct
 
-from linkcbr import urls
+from linkcbr import hrefs, urls
 from linkcbr.model import Page
+from linkcbr.names import bare_path, folder_of, is_markdown_name
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 MAX_REDIRECTS = 10
 
 
@@ -20,7 +21,7 @@ class Reach(Enum):
     PAGE = "page"
     FILE = "file"  # a download, or a page that was excluded or unreadable
     MISSING = "missing"
-    UNCHECKED = "unchecked"  # a crawl could not tell
+    UNCHECKED = "unchecked"  # a crawl could not tell, or only a build could
     OUTSIDE = "outside"
     OTHER = "other"  # mailto:, javascript:, a placeholder
 
@@ -30,14 +31,20 @@ class Destination(Struct, frozen=True, gc=False):
     target: str  # a page's name, a path below the site's address, or an outside URL
     fragment: str = ""  # not escaped
     via: str | None = None  # the redirect that the link names
+    why: str = ""  # it is missing, if there is more to say than that
+
+
+Resolve = Callable[[Page, str], Destination]
+Paths = dict[str, tuple[Reach, str]]  # what each path serves
 
 
 class Site:
     """The pages of a site, with all else that resolving a link needs.
 
-    `files` are the paths of what is not a page. `redirects` maps old paths or page names to hrefs from
-    the site's root. `partial` says why a crawl stopped early, and `unchecked` holds what it failed to load.
-    `served_at` is where a preview was read, if that is not the site's address.
+    `files` are the paths of what is not a page, and `unbuilt` the names of the files that the build leaves out.
+    `redirects` maps old paths or page names to hrefs from the site's root. `partial` says why a crawl stopped early,
+    and `unchecked` holds what it failed to load. `served_at` is where a preview was read, if that is not the site's
+    address. `resolver` is the generator's way to follow a link, for a site that was read from its sources.
     """
 
     def __init__(
@@ -45,22 +52,45 @@ class Site:
         pages: Mapping[str, Page],
         *,
         files: Collection[str] = (),
+        unbuilt: Collection[str] = (),
         base_url: str | None = None,
         served_at: str | None = None,
         redirects: Mapping[str, str] | None = None,
         unchecked: Collection[str] = (),
         partial: str | None = None,
         warnings: Sequence[str] = (),
+        resolver: Callable[["Site"], Resolve] | None = None,
+        is_menu_known: bool = True,
     ) -> None:
         self.pages = dict(sorted(pages.items()))
-        self.files = frozenset(files)
+        self.files, self.unbuilt = frozenset(files), frozenset(unbuilt)
         self.base_url = urls.site_address(base_url) if base_url else urls.infer_address(self.pages.values())
         self.redirects = dict(redirects or {})
         self.unchecked = frozenset(unchecked)
         self.partial = partial
         self.warnings = list(warnings)
+        self.resolver, self.is_menu_known = resolver, is_menu_known
         self._prefixes = [urls.without_scheme(address) for address in (self.base_url, served_at) if address]
-        self._found: dict[tuple[str, str], Destination] = {}
+        self._found: dict[tuple[str, str, bool], Destination] = {}
+        self._follow: Resolve | None = None
+
+    def with_pages(self, pages: Mapping[str, Page]) -> "Site":
+        """The same site, with these pages in place of its own."""
+        return Site(
+            pages,
+            files=self.files,
+            unbuilt=self.unbuilt,
+            base_url=self.base_url,
+            redirects=self.redirects,
+            resolver=self.resolver,
+            is_menu_known=self.is_menu_known,
+        )
+
+    def changes_since(self, before: "Site | None") -> tuple[list[str], list[str]]:
+        """The names of the pages that are new or different, and of those that are gone."""
+        old = before.pages if before else {}
+        changed = [name for name, page in self.pages.items() if old.get(name) is not page and old.get(name) != page]
+        return changed, [name for name in old if name not in self.pages]
 
     def resolve(self, page: Page, href: str) -> Destination:
         """Where `href` on `page` ends up, after any redirects."""
@@ -70,17 +100,50 @@ class Site:
             if found.target not in self._onward:
                 break
             found = self._onward[found.target]
-            found = Destination(found.reach, found.target, found.fragment or fragment, via)
+            found = Destination(found.reach, found.target, found.fragment or fragment, via, found.why)
         return found
 
     def resolve_directly(self, page: Page, href: str) -> Destination:
-        """Where `href` on `page` leads first."""
+        """Where `href` on `page` leads first. On a page without a name it is a name or an address from the root."""
+        if self.resolver is None or not page.name:
+            return self.by_address_or_name(page, href)
+        form, target = hrefs.split_tag(href)
+        if form == hrefs.PAGE:
+            return self.by_file(page, "/" + target)
+        if self._follow is None:
+            self._follow = self.resolver(self)
+        return self._follow(page, href)
+
+    def by_address(self, page: Page, href: str) -> Destination:
+        """As a browser on the published page follows `href`."""
+        path, _, fragment = href.strip().partition("#")
+        is_own = not path or path[0] == "?"
+        found = Destination(Reach.PAGE, page.name) if is_own else self._find_beside(page.address, path, False)
+        return _with_fragment(found, fragment)
+
+    def by_file(self, page: Page, href: str) -> Destination:
+        """`href` as the path of a source file: from the page's own, or after a slash from the pages' folder."""
+        path, _, fragment = href.strip().partition("#")
+        if not (path := urls.unescape(path.partition("?")[0])):
+            return _with_fragment(Destination(Reach.PAGE, page.name), fragment)
+        name = posixpath.normpath(path.lstrip("/") if path[0] == "/" else folder_of(page.name) + path)
+        found = Destination(*self._named.get(name, (Reach.MISSING, name)))
+        if found.reach is Reach.MISSING and name in self.unbuilt:
+            found = Destination(Reach.MISSING, name, why="the build leaves this page out")
+        return _with_fragment(found, fragment)
+
+    def by_ending(self, path: str) -> list[str]:
+        """The pages whose names end in `path`, with any suffix or none. The shortest name comes first."""
+        return self._by_ending.get(bare_path(path), [])
+
+    def by_address_or_name(self, page: Page, href: str) -> Destination:
+        """For built pages, which may go by the names of their sources."""
         path, _, fragment = href.strip().partition("#")
         base = page.meta.base
         if base is None and (not path or path[0] == "?"):
             found = Destination(Reach.PAGE, page.name)
         elif base is not None:
-            found = self._find(urls.join(self.url_of(page), base) or self.url_of(page), path)
+            found = self._find(urls.join(self.url_of(page), base) or self.url_of(page), path, self._paths)
         elif page.name == page.address:
             found = self._find_beside(page.name, path)
         else:
@@ -90,7 +153,7 @@ class Site:
             if found.reach in (Reach.MISSING, Reach.OUTSIDE) and not is_source:
                 beside_source = self._find_beside(page.name, path)
                 found = beside_source if beside_source.reach in (Reach.PAGE, Reach.FILE) else found
-        return Destination(found.reach, found.target, urls.unescape(fragment)) if fragment else found
+        return _with_fragment(found, fragment) if fragment else found
 
     def url_of(self, page: Page) -> str:
         return self.base_url + urls.escape(page.address)
@@ -102,14 +165,15 @@ class Site:
             name = self._onward[name].target
         return self.pages.get(name)
 
-    def _find_beside(self, neighbour: str, path: str) -> Destination:
-        key = (neighbour[: neighbour.rfind("/") + 1], path)
+    def _find_beside(self, neighbour: str, path: str, or_by_name: bool = True) -> Destination:
+        key = (neighbour[: neighbour.rfind("/") + 1], path, or_by_name)
         found = self._found.get(key)
         if found is None:
-            found = self._found[key] = self._find(self.base_url + urls.escape(key[0]), path)
+            paths = self._paths if or_by_name else self._published
+            found = self._found[key] = self._find(self.base_url + urls.escape(key[0]), path, paths)
         return found
 
-    def _find(self, base: str, href: str) -> Destination:
+    def _find(self, base: str, href: str, paths: Paths) -> Destination:
         url = urls.join(base, href)
         if url is None or not url.startswith(("http://", "https://")):
             return Destination(Reach.OTHER, href)
@@ -119,15 +183,34 @@ class Site:
             return Destination(Reach.OTHER if url.startswith(urls.UNKNOWN_ORIGIN) else Reach.OUTSIDE, url)
         path = urls.unescape(bare[len(prefix) :])
         unknown = Reach.UNCHECKED if path in self.unchecked else Reach.MISSING
-        return Destination(*self._paths.get(path, (unknown, path)))
+        return Destination(*paths.get(path, (unknown, path)))
 
     @cached_property
-    def _paths(self) -> dict[str, tuple[Reach, str]]:
-        """What each path serves. An exact name wins over a host's convention, and a page over a file."""
-        served = [(Reach.FILE, name, name) for name in (*sorted(self.files), *self.redirects)]
-        served += [(Reach.PAGE, page.name, page.address) for page in reversed(self.pages.values())]
-        paths = {path: (reach, name) for reach, name, at in served for path in urls.spellings(urls.composed(at))}
-        return paths | {urls.composed(name): (reach, name) for reach, name, _ in served}
+    def _served(self) -> list[tuple[Reach, str, str]]:
+        """Each name with its address. Of two that share a path the later wins, so a page wins over a file."""
+        files = [(Reach.FILE, name, name) for name in (*sorted(self.files), *self.redirects)]
+        return files + [(Reach.PAGE, page.name, page.address) for page in reversed(self.pages.values())]
+
+    @cached_property
+    def _published(self) -> Paths:
+        return {path: (reach, name) for reach, name, at in self._served for path in urls.spellings(urls.composed(at))}
+
+    @cached_property
+    def _named(self) -> Paths:
+        return {urls.composed(name): (reach, name) for reach, name, _ in self._served}
+
+    @cached_property
+    def _paths(self) -> Paths:
+        return self._published | self._named  # an exact name wins over a host's convention
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in sorted(self.pages, key=len):
+            parts = bare_path(name).split("/")
+            for cut in range(len(parts)):
+                found.setdefault("/".join(parts[cut:]), []).append(name)
+        return found
 
     @cached_property
     def _onward(self) -> dict[str, Destination]:
@@ -142,8 +225,8 @@ class Site:
         return name in self._onward
 
 
-def is_markdown_name(name: str) -> bool:
-    return name.lower().endswith(MARKDOWN_SUFFIXES)
+def _with_fragment(found: Destination, fragment: str) -> Destination:
+    return Destination(found.reach, found.target, urls.unescape(fragment), None, found.why) if fragment else found
 
 
 def is_error_page(page: Page) -> bool:

@@ -4,7 +4,6 @@ Modules that bring numpy or lxml with them are imported where they are needed, s
 """
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,13 +20,13 @@ from linkcbr.read.documents import DocumentReader, Documents
 from linkcbr.read.location import Location, find_location
 from linkcbr.read.reader import Progress, Reader
 from linkcbr.site import Site
+from linkcbr.sources import Sources
 from linkcbr.store.cache import Cache
 from linkcbr.store.shown import Shown
 
 if TYPE_CHECKING:
     from linkcbr.propose.engine import Engine
 
-LARGE_SITE_PAGES = 300
 _NO_HOME = "https://documents.invalid/"  # keeps the decisions on documents in memory apart from any project's
 
 
@@ -45,26 +44,27 @@ class Workspace:
         self, path: Path | str | Documents, settings: Settings | None, overrides: dict[str, Any], cache: bool,
         reviewer: str | None, progress: Progress, clock: Callable[[], float],
     ) -> None:  # fmt: skip
+        self.sources = Sources()
         if isinstance(path, Documents):
             self.location = Location(path.folder.absolute() if path.folder else _NO_HOME)
         else:
-            self.location = find_location(path)
+            self.location = find_location(path, self.sources)
         origin = self.location.origin
         found, self.settings_file = (Settings(), None) if origin == _NO_HOME else load_settings(self.location.folder)
         self.settings = with_overrides(settings or found, overrides)
         name = str(origin.resolve()) if isinstance(origin, Path) else origin
         self.cache = Cache(name if cache and origin != _NO_HOME else None)
-        self._reader: Reader
+        self.reader: Reader
         if isinstance(path, Documents):
-            self._reader = DocumentReader(path, self.settings)
+            self.reader = DocumentReader(path, self.settings)
         else:
-            self._reader = self.location.reader(self.settings, self.cache, self._while_reading)
+            self.reader = self.location.reader(self.settings, self.sources, self.cache, progress)
         self.feedback = Feedback(origin, self.settings, self.settings_file, reviewer, clock)
         self.progress, self.clock = progress, clock
-        self._will_learn = False
 
-        self.state = self._reader.scan()  # a digest of the site as it was last looked at
-        self.page: str | None = self.location.page or getattr(self._reader, "start_page", None)
+        self.reader.scan()
+        self.state = self.reader.state  # a digest of the site as it was last looked at
+        self.page: str | None = self.location.page or self.reader.start_page
         self.warnings: list[str] = []
         self._shown = Shown(self.cache)
         self._site: Site | None = None
@@ -83,7 +83,7 @@ class Workspace:
 
     def positions(self, site: Site) -> Positions:
         if self._positions is None or self._positions.site is not site:
-            self._positions = Positions(site, self.settings, self._reader.source_of)
+            self._positions = Positions(site, self.settings, self.reader, self.sources)
         return self._positions
 
     def known(self, name: str) -> str:
@@ -92,14 +92,13 @@ class Workspace:
         return name
 
     def update(self, relearn: bool) -> Changes:
-        before, state = self._site.pages if self._site else {}, self._reader.scan()
-        if state != self.state or self._site is None:
-            self._site, self.state = self._read(outline=False), state
+        before = self._site
+        self.reader.scan()
+        if self.reader.state != self.state or before is None:
+            self._site = self._read(outline=False)
         if relearn and self.is_behind:
             self._engine = None
-        now = self.site.pages
-        changed = [name for name, page in now.items() if before.get(name) is not page and before.get(name) != page]
-        return Changes(changed, [name for name in before if name not in now])
+        return Changes(*self.site.changes_since(before))
 
     @property
     def is_behind(self) -> bool:
@@ -130,8 +129,8 @@ class Workspace:
         """The proposals with their places in the source. They are remembered by their ids."""
         proposals = self.positions(self.site).of_phrases(proposals)
         self._shown.remember(proposals)
-        if isinstance(self._reader, DocumentReader):
-            self._shown.remember_generated([p for p in self.site.pages.values() if not self._reader.source_of(p.name)])
+        if isinstance(self.reader, DocumentReader):
+            self._shown.remember_generated([p for p in self.site.pages.values() if not self.reader.source_of(p.name)])
         return proposals
 
     def look_up(self, ids: list[str]) -> dict[str, Proposal]:
@@ -151,22 +150,13 @@ class Workspace:
         """The site with those of `targets` that only a build makes."""
         site = self.site
         made = {page.name: page for page in self._shown.generated() if page.name in targets - site.pages.keys()}
-        if not made:
-            return site
-        return Site(site.pages | made, files=site.files, base_url=site.base_url, redirects=site.redirects)
-
-    def _while_reading(self, step: str, done: int, total: int | None) -> None:
-        """While other processes parse a large site, this one has time to import what comes next."""
-        self.progress(step, done, total)
-        if self._will_learn and done == 1 and (total or 0) > LARGE_SITE_PAGES:
-            import_module("linkcbr.propose.engine")
-            import_module("linkcbr.edit.locate")
+        return site.with_pages(site.pages | made) if made else site
 
     def _read(self, outline: bool) -> Site:
-        self._will_learn = not outline
-        site = self._reader.read(outline)
+        site = self.reader.read(outline)
         self.warnings = site.warnings
         if not site.pages:
             remedy = "name a folder of HTML or Markdown, and check `include` and `exclude`."
             raise LinkcbrError(f"no pages to read; {next(iter(site.warnings), remedy)}", self.location.origin)
+        self.state = self.reader.state
         return site

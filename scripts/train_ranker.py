@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 from linkcbr.config import Settings
 from linkcbr.evaluate.hiding import without_links
+from linkcbr.generators.html import HtmlFolder
 from linkcbr.model import Kind, Page
 from linkcbr.parallel import in_processes
 from linkcbr.propose.candidates.candidates import Candidates
@@ -29,8 +30,9 @@ from linkcbr.propose.rank.network import Network, logistic
 from linkcbr.propose.rank.ranker import WEIGHTS_FILE, Ranker
 from linkcbr.propose.rank.training import label
 from linkcbr.propose.site_index import SiteIndex
-from linkcbr.read.folder import FolderReader, HtmlFolder
+from linkcbr.read.folder import FolderReader
 from linkcbr.site import Reach, Site
+from linkcbr.sources import Sources
 from linkcbr.store.cache import Cache
 
 DRAFT_SHARE, ORPHAN_SHARE, GAP_SHARE = 0.3, 0.1, 0.2
@@ -53,7 +55,7 @@ class Examples:
 
 
 def read(folder: Path) -> Site:
-    reader = FolderReader(HtmlFolder(folder), Settings(), Cache(None))
+    reader = FolderReader(HtmlFolder(folder, Sources()), Settings(), Cache(None))
     reader.scan()
     return reader.read()
 

@@ -1,13 +1,14 @@
 """Broken links and orphans."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from msgspec import Struct
 
 from linkcbr import urls
+from linkcbr.hrefs import as_written
 from linkcbr.model import Page, Position
-from linkcbr.site import Destination, Reach, Site, is_error_page, is_markdown_name
+from linkcbr.site import Destination, Reach, Site, is_error_page
 
 Locate = Callable[[Page, Sequence[str]], Sequence[Position | None]]
 
@@ -32,42 +33,52 @@ class Check(Struct, frozen=True):
     partial: str | None = None  # why a crawl stopped early; an orphan may then be none
 
 
-def check(site: Site, locate: Locate, pages: Iterable[Page] | None = None) -> Check:
-    """With `pages`, only their links are followed, so the orphans mean nothing."""
-    ids = cache(lambda name: frozenset(map(urls.composed, site.pages[name].ids)))
-    broken: list[Broken] = []
-    linked, unchecked = set(), set()
-    for page in site.pages.values() if pages is None else pages:
-        faults = {}
+class LinkChecker:
+    """Follows the links of pages, and notes on the way which pages they reach and what cannot be checked."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._ids = cache(lambda name: frozenset(map(urls.composed, site.pages[name].ids)))
+        self.linked: set[str] = set()
+        self.unchecked: set[str] = set()
+
+    def faults(self, page: Page) -> dict[str, str]:
+        """Why each broken href of the page is broken."""
+        site, faults = self._site, {}
         for href in page.hrefs:
             found = site.resolve(page, href)
             if found.reach is Reach.PAGE:
                 if found.target != page.name:
-                    linked.add(found.target)
-                if found.fragment and not _has_fragment(site.pages[found.target], ids(found.target), found, href):
+                    self.linked.add(found.target)
+                if found.fragment and not _has_fragment(site.pages[found.target], self._ids(found.target), found, href):
                     faults[href] = "no such fragment"
             elif found.reach is Reach.MISSING:
-                faults[href] = _why_missing(site, found)
+                faults[href] = found.why or ("redirects to a missing page" if found.via else "no such page")
             elif found.reach is Reach.UNCHECKED:
-                unchecked.add(found.target)
-        places = locate(page, list(faults)) if faults else []
-        broken += [Broken(page.name, *fault, place) for fault, place in zip(faults.items(), places, strict=True)]
-    orphans = [page.name for page in site.pages.values() if page.name not in linked and needs_links(site, page)]
-    return Check(
-        [Listed(p.name, p.title) for p in site.pages.values()], broken, orphans, sorted(unchecked), site.partial
-    )
+                self.unchecked.add(found.target)
+        return faults
+
+
+def check(site: Site, locate: Locate) -> Check:
+    checker = LinkChecker(site)
+    broken = [link for page in site.pages.values() for link in located(page, checker.faults(page), locate)]
+    orphans = [page.name for page in site.pages.values() if page.name not in checker.linked and needs_links(site, page)]
+    listed = [Listed(page.name, page.title) for page in site.pages.values()]
+    return Check(listed, broken, orphans, sorted(checker.unchecked), site.partial)
+
+
+def located(page: Page, faults: dict[str, str], locate: Locate) -> list[Broken]:
+    """The page's `faults` as an author is shown them."""
+    places = locate(page, list(faults)) if faults else []
+    return [
+        Broken(page.name, as_written(href), why, place)
+        for (href, why), place in zip(faults.items(), places, strict=True)
+    ]
 
 
 def needs_links(site: Site, page: Page) -> bool:
     """Whether readers should be able to reach the page by a link."""
     return not (page is site.home or is_error_page(page) or site.is_redirect(page.name) or page.meta.state == "draft")
-
-
-def _why_missing(site: Site, found: Destination) -> str:
-    if not found.via:
-        return "no such page"
-    is_source = found.via in site.files and is_markdown_name(found.via)
-    return "the build leaves this page out" if is_source else "redirects to a missing page"
 
 
 def _has_fragment(page: Page, ids: frozenset[str], found: Destination, href: str) -> bool:

@@ -12,11 +12,11 @@ from linkcbr import urls
 from linkcbr.config import Settings
 from linkcbr.decisions.changes import not_yet_made, renamed, taken_back
 from linkcbr.decisions.current import CurrentDecisions, Rejection, key_today, plain_phrase
+from linkcbr.decisions.places import find_place
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.site import Site
 from linkcbr.store.decisions import MAX_COUNT, Decision, Decisions, DecisionStore, Recorded
-from linkcbr.store.places import find_place
 from linkcbr.store.reviewers import reviewer_name, without_addresses
 
 if TYPE_CHECKING:

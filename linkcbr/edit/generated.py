@@ -6,8 +6,8 @@ import subprocess
 from collections.abc import Collection
 from pathlib import Path
 
+from linkcbr.generators.folders import projects_owning
 from linkcbr.model import Page
-from linkcbr.store.places import beside_generator
 
 # These sign the pages that people write in them.
 _EDITORS = re.compile(
@@ -23,7 +23,7 @@ def sign_of_a_build(path: Path, page: Page) -> str | None:
     if page.meta.generator and not _EDITORS.search(page.meta.generator):
         return f"was built by {page.meta.generator[:60]}"
     root = path.resolve().parents[min(page.name.count("/"), len(path.resolve().parents) - 1)]
-    return "lies in a generator's folder" if beside_generator(root, list(root.parents)[:3]) else None
+    return "lies in a generator's folder" if projects_owning(root, list(root.parents)[:3]) else None
 
 
 def ignored_by_git(paths: Collection[Path]) -> set[Path]:

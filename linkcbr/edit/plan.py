@@ -7,7 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from linkcbr.store.places import checkout_of
+from linkcbr.edits import TextEdit
+from linkcbr.sources import checkout_of
 
 
 class Refusal(Struct, frozen=True):
@@ -20,6 +21,7 @@ class Change(Struct, frozen=True):
     before: bytes
     after: bytes
     ids: tuple[str, ...]
+    edits: dict[str, list[TextEdit]] = {}  # by id, counting from the `SourceFile.text` of `before`
 
 
 class Plan(Struct, frozen=True):

@@ -1,32 +1,82 @@
-"""The source files of one site's pages, and places in them."""
+"""The source files of one site's pages, and places in them. Where there is any doubt, there is no position."""
 
+import os
+import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from linkcbr import hrefs, urls
 from linkcbr.config import Settings
+from linkcbr.edits import Extent
+from linkcbr.errors import EditError, PageError
+from linkcbr.formats.base import WrittenLink
+from linkcbr.formats.file import SourceFile
+from linkcbr.formats.html import Html
+from linkcbr.formats.markdown import Markdown
+from linkcbr.generators.base import Generator
+from linkcbr.generators.registry import generator_of
 from linkcbr.model import Page, Position, Proposal, Quote
 from linkcbr.parallel import in_processes
+from linkcbr.read.reader import Reader
 from linkcbr.site import Site
+from linkcbr.sources import Sources, beside, shown_path
 
 if TYPE_CHECKING:
-    from linkcbr.edit.sources import SourceMap
+    from linkcbr.edit.source_map import SourceMap
 
 WORTH_FORKING_CHARACTERS = 2_000_000
 
 
-class Positions:
-    """`read_from` gives the file that a page was read from, which is its source unless the settings name others."""
+class Occurrence(NamedTuple):
+    """One place where a page's link is written: in its own file, in one that it includes, or in a menu."""
 
-    def __init__(self, site: Site, settings: Settings, read_from: Callable[[str], Path | None]) -> None:
-        self.site, self._settings, self._read_from = site, settings, read_from
+    file: SourceFile
+    link: WrittenLink
+
+    @property
+    def position(self) -> Position:
+        return self.file.position(self.link.address.start)
+
+
+class Positions:
+    """A page's source is the file that it was read from, unless the settings name the sources of a built site."""
+
+    def __init__(self, site: Site, settings: Settings, reader: Reader, sources: Sources) -> None:
+        self.site, self._settings, self._reader, self._sources = site, settings, reader, sources
+
+    @cached_property
+    def generator(self) -> Generator:
+        """The one that the source files are written for."""
+        if self._settings.source is not None:
+            return generator_of(Path(self._settings.source).absolute(), self._sources)
+        if self._reader.generator is not None:
+            return self._reader.generator
+        folders = [path.absolute().parent for path in map(self._reader.source_of, self.site.pages) if path]
+        return generator_of(Path(os.path.commonpath(folders or [Path.cwd()])), self._sources)
 
     def source_of(self, page: Page) -> Path | None:
-        return self._source_map.source_of(page) if self._source_map else self._read_from(page.name)
+        return self._source_map.source_of(page) if self._source_map else self._reader.source_of(page.name)
+
+    def source_name(self, page: Page) -> str | None:
+        """The name that the generator has for the page's source."""
+        if self.site.resolver is not None and self._settings.source is None:
+            return page.name
+        path = self.source_of(page)
+        if path is None or isinstance(self.generator.format_of(path.name), Html | None):
+            return None
+        return self.generator.name_of(path) or Path(os.path.relpath(path, self.generator.root)).as_posix()
+
+    def open(self, page: Page) -> SourceFile:
+        """The page's source as it is now. Raises `EditError` if there is none."""
+        if (path := self.source_of(page)) is None:
+            raise EditError(f"{page.name} has no source file; name the site's Markdown with --source DIR.")
+        return self._open(path, like=path)
 
     def of_phrases(self, proposals: list[Proposal]) -> list[Proposal]:
         """The same proposals, each with its `source` if it has one."""
@@ -45,21 +95,59 @@ class Positions:
         return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
 
     def of_quotes(self, page: Page, quotes: Sequence[Quote]) -> Sequence[Position | None]:
-        from linkcbr.edit.locate import locate_quotes
+        """Where each phrase starts."""
+        try:
+            file = self.open(page)
+            return [file.position(found.start) if (found := file.source.find(quote)) else None for quote in quotes]
+        except (EditError, PageError):
+            return [None] * len(quotes)
 
-        path = self.source_of(page)
-        return locate_quotes(path, quotes, self._settings.content) if path else [None] * len(quotes)
+    def of_hrefs(self, page: Page, wanted: Sequence[str]) -> Sequence[Position | None]:
+        """Where each href is first written."""
+        return [found[0].position if found else None for found in self.occurrences(page, wanted)]
 
-    def of_hrefs(self, page: Page, hrefs: Sequence[str]) -> Sequence[Position | None]:
-        from linkcbr.edit.locate import locate_hrefs
+    def occurrences(self, page: Page, wanted: Sequence[str]) -> list[list[Occurrence]]:
+        """For each of the page's hrefs, every place where it is written."""
+        found: dict[str, list[Occurrence]] = {href: [] for href in wanted}
+        with suppress(EditError, PageError):
+            for file in self._files_shown_on(page):
+                for link in file.source.links:
+                    if link.href in found:
+                        found[link.href].append(Occurrence(file, link))
+        return [found[href] or list(self._in_menu(page, href)) for href in wanted]
 
-        path = self.source_of(page)
-        return locate_hrefs(path, hrefs) if path else [None] * len(hrefs)
+    def _files_shown_on(self, page: Page) -> Iterator[SourceFile]:
+        yield (own := self.open(page))
+        for name in page.includes:
+            yield self._open(beside(own.path, name), like=own.path)
+
+    def _in_menu(self, page: Page, href: str) -> Iterator[Occurrence]:
+        """A menu's entries count as links of the home page, and stand in the configuration."""
+        entry = urls.unescape(hrefs.as_written(href))
+        if not entry or self.site.resolver is None:
+            return
+        pattern = re.compile(rf"^[^#\n]*?(?<![\w/.-])(?:\./)?({re.escape(entry)})(?![\w/-])", re.MULTILINE)
+        for path in filter(Path.is_file, list(self.generator.inputs)):
+            with suppress(OSError, PageError):
+                file = SourceFile(path, self._sources.read(path), Markdown(self.generator.dialect))
+                if written := pattern.search(file.text):
+                    yield Occurrence(file, WrittenLink(href, Extent(*written.span(1))))
+                    return
+
+    def _open(self, path: Path, like: Path) -> SourceFile:
+        """In the format of the file `like`."""
+        try:
+            data = self._sources.read(path)
+        except OSError as error:
+            raise EditError(f"{shown_path(path)} cannot be read ({error.strerror}); run `suggest` again.") from None
+        except PageError as error:
+            raise EditError(f"{shown_path(path)} cannot be read, as {error.message}.") from None
+        return SourceFile(path, data, self.generator.format_of(like.name) or Html(self._settings.content))
 
     @cached_property
     def _source_map(self) -> "SourceMap | None":
         if self._settings.source is None:
             return None
-        from linkcbr.edit.sources import SourceMap
+        from linkcbr.edit.source_map import SourceMap
 
-        return SourceMap(Path(self._settings.source).absolute(), self.site)
+        return SourceMap(Path(self._settings.source).absolute(), self.site, self.generator)

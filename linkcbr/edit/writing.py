@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from linkcbr.edit.file import shown_path
 from linkcbr.edit.plan import Plan, Refusal
 from linkcbr.errors import LinkcbrError
+from linkcbr.sources import shown_path
 from linkcbr.store.atomic import draft_of, replace_file
 from linkcbr.store.cache import digest
 from linkcbr.store.journal import Entry, Journal, Original

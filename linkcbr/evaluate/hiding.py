@@ -15,4 +15,4 @@ def without_links(site: Site, is_hidden: Callable[[Page, Destination], bool]) ->
         links = tuple(link for link in page.links if not is_hidden(page, site.resolve(page, link.href)))
         hrefs = tuple(dict.fromkeys([*page.navigation, *(link.href for link in links)]))
         pages[name] = replace(page, links=links, hrefs=hrefs)
-    return Site(pages, files=site.files, base_url=site.base_url, redirects=site.redirects)
+    return site.with_pages(pages)

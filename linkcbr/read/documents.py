@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from linkcbr.config import Settings
 from linkcbr.errors import PageError
 from linkcbr.model import Meta, Page
-from linkcbr.read.reader import page_filter
+from linkcbr.names import file_at
+from linkcbr.read.reader import Reader, page_filter
 from linkcbr.site import Site
 from linkcbr.store.cache import digest
 
@@ -46,18 +47,18 @@ class Documents:
         self.folder, self.base_url, self.files, self.redirects = folder, base_url, files, dict(redirects or {})
 
 
-class DocumentReader:
+class DocumentReader(Reader):
     def __init__(self, documents: Documents, settings: Settings) -> None:
         self._given, self._settings, self._is_wanted = documents, settings, page_filter(settings)
         self._scanned: dict[str, Document] = {}
         self._known: dict[str, tuple[Document, Page | str]] = {}
 
-    def scan(self) -> str:
+    def scan(self) -> None:
         given = self._given
         self._scanned = {name: found for name, found in sorted(given.documents.items()) if self._is_wanted(name)}
         parts = [f"{d.name} {d.address} {d.title} {d.meta} {_stamp(d.source)}" for d in self._scanned.values()]
         rest = repr((sorted(given.documents), sorted(given.files), given.redirects, given.base_url))
-        return digest(rest, *parts, *(document.html for document in self._scanned.values()))
+        self.state = digest(rest, *parts, *(document.html for document in self._scanned.values()))
 
     def read(self, outline: bool = False) -> Site:
         known = self._known
@@ -79,7 +80,7 @@ class DocumentReader:
         return self._scanned[name].source if name in self._scanned else None
 
     def _parse(self, document: Document) -> Page | str:
-        from linkcbr.read.html import read_html
+        from linkcbr.formats.html.page import read_html
 
         try:
             page = read_html(document.name, document.html, address=document.address, selector=self._settings.content)
@@ -90,8 +91,7 @@ class DocumentReader:
 
 def _paths_of(document: Document) -> tuple[str, str]:
     """A page that is left out is still published, so a link to its name or its address is not broken."""
-    address = document.name if document.address is None else document.address
-    return document.name, address + "index.html" * (address[-1:] in ("", "/"))
+    return document.name, file_at(document.name if document.address is None else document.address)
 
 
 def _stamp(path: Path | None) -> object:

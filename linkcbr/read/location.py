@@ -8,10 +8,14 @@ from pathlib import Path
 from linkcbr import urls
 from linkcbr.config import SETTINGS_FILE, Settings
 from linkcbr.errors import LinkcbrError
-from linkcbr.read.folder import HTML_SUFFIXES, FolderReader, HtmlFolder, Layout, walk
-from linkcbr.read.markdown.project import CONFIGURATIONS, find_project, open_project
+from linkcbr.generators.base import Generator
+from linkcbr.generators.html import HtmlFolder
+from linkcbr.generators.mkdocs.generator import MkDocs
+from linkcbr.generators.registry import generator_of, project_around, project_in
+from linkcbr.names import HTML_SUFFIXES, is_markdown_name
+from linkcbr.read.folder import FolderReader
 from linkcbr.read.reader import Progress, Reader
-from linkcbr.site import is_markdown_name
+from linkcbr.sources import Sources, walk
 from linkcbr.store.cache import Cache
 
 MAX_FOLDERS_BETWEEN = 4  # without pages of their own, as in blog/2024/05/17/
@@ -26,7 +30,7 @@ _ABOUT_THE_PROJECT = ("readme", "license", "licence", "contributing", "changelog
 class Location:
     origin: Path | str  # the folder that pages are named from, or the URL
     page: str | None = None  # the one page that was asked about
-    project: Layout | None = None  # for Markdown
+    project: Generator | None = None  # for sources, as opposed to HTML
     url: str | None = field(default=None, repr=False)  # as it was given, perhaps with a password
 
     @property
@@ -34,15 +38,16 @@ class Location:
         """Where the search for settings starts."""
         return self.origin if isinstance(self.origin, Path) else Path.cwd()
 
-    def reader(self, settings: Settings, cache: Cache, progress: Progress) -> Reader:
+    def reader(self, settings: Settings, sources: Sources, cache: Cache, progress: Progress) -> Reader:
         if isinstance(self.origin, str):
             from linkcbr.read.crawl import CrawlReader
 
             return CrawlReader(self.url or self.origin, settings, cache, progress)
-        return FolderReader(self.project or HtmlFolder(self.origin, settings.content), settings, cache, progress)
+        generator = self.project or HtmlFolder(self.origin, sources, settings.content)
+        return FolderReader(generator, settings, cache, progress)
 
 
-def find_location(given: Path | str) -> Location:
+def find_location(given: Path | str, sources: Sources) -> Location:
     if isinstance(given, str) and urls.is_url(given):
         from linkcbr.read.crawl.scope import parse_start
 
@@ -51,28 +56,29 @@ def find_location(given: Path | str) -> Location:
     try:
         if not path.exists():
             raise LinkcbrError("no such file or folder; name a site's folder, one of its pages, or a URL.", given)
-        if path.is_dir() or path.name in CONFIGURATIONS:
-            return _site(path if path.is_dir() else path.parent)
-        return _page(path, given)
+        if path.is_dir() or path.name in MkDocs.configurations:
+            return _site(path if path.is_dir() else path.parent, sources)
+        return _page(path, given, sources)
     except OSError as error:
         raise LinkcbrError(f"cannot be read ({error.strerror}); check the name and its permissions.", given) from None
 
 
-def _site(folder: Path) -> Location:
-    if (project := find_project(folder)) is None and not _is_mostly_markdown(folder):
+def _site(folder: Path, sources: Sources) -> Location:
+    project = project_in(folder, sources) or project_around(folder, sources)
+    if not isinstance(project, MkDocs) and not _is_mostly_markdown(folder):
         return Location(folder)
-    layout = open_project(project or folder)
-    return Location(layout.root, project=layout)
+    project = project or generator_of(folder, sources)
+    return Location(project.root, project=project)
 
 
-def _page(path: Path, given: Path | str) -> Location:
+def _page(path: Path, given: Path | str, sources: Sources) -> Location:
     is_markdown = is_markdown_name(path.name)
     if not is_markdown and not path.name.lower().endswith(HTML_SUFFIXES):
         raise LinkcbrError("not a page; name an HTML or Markdown file, or a site's folder.", given)
-    layout = open_project(find_project(path) or _top_folder(path, True)) if is_markdown else None
-    root = layout.root if layout else _top_folder(path, False)
+    project = (project_around(path, sources) or generator_of(_top_folder(path, True), sources)) if is_markdown else None
+    root = project.root if project else _top_folder(path, False)
     inside = path if path.is_relative_to(root) else root / path.parent.resolve().relative_to(root.resolve()) / path.name
-    return Location(root, inside.relative_to(root).as_posix(), layout)
+    return Location(root, inside.relative_to(root).as_posix(), project)
 
 
 def _is_mostly_markdown(folder: Path) -> bool:

@@ -1,11 +1,12 @@
 """What every way of reading a site offers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
 
 from linkcbr.config import Settings
-from linkcbr.errors import LinkcbrError
+from linkcbr.generators.base import Generator
+from linkcbr.generators.data import glob_matcher
 from linkcbr.site import Site
 
 Progress = Callable[[str, int, int | None], None]  # what is being done, how much is done, and out of how much
@@ -15,10 +16,21 @@ def no_progress(step: str, done: int, total: int | None) -> None:
     pass
 
 
-class Reader(Protocol):
-    def scan(self) -> str:
-        """Look at the site as it is now, and return a digest that changes whenever `read` would."""
+class Reader(ABC):
+    state = ""  # a digest that changes whenever `read` would; `read` renews it if it finds further inputs
+    start_page: str | None = None  # the one page that the reader was pointed at, where only it can tell
+    generator: Generator | None = None  # that the site's files are read as
 
+    @property
+    def inputs(self) -> list[Path]:
+        """The files besides the pages that the site was read from."""
+        return []
+
+    @abstractmethod
+    def scan(self) -> None:
+        """Look at the site as it is now."""
+
+    @abstractmethod
     def read(self, outline: bool = False) -> Site:
         """The site as of the last scan. A page that has not changed is the same object as before.
 
@@ -27,17 +39,13 @@ class Reader(Protocol):
 
     def source_of(self, name: str) -> Path | None:
         """The file that the page was read from, if it has one that an author could open."""
+        return None
 
 
 def page_filter(settings: Settings) -> Callable[[str], bool]:
     """Whether the `include` and `exclude` globs, which read as in .gitignore, let a page in."""
     if not settings.include and not settings.exclude:
         return lambda name: True
-    from pathspec import GitIgnoreSpec
-
-    try:
-        included = GitIgnoreSpec.from_lines(settings.include or ["*"])
-        excluded = GitIgnoreSpec.from_lines(settings.exclude)
-    except ValueError as error:
-        raise LinkcbrError(f"correct the glob in `include` or `exclude`: {error}.") from None
-    return lambda name: included.match_file(name) and not excluded.match_file(name)
+    is_included = glob_matcher(list(settings.include or ["*"]), "include", None)
+    is_excluded = glob_matcher(list(settings.exclude), "exclude", None)
+    return lambda name: is_included(name) and not is_excluded(name)

@@ -14,8 +14,8 @@ from support.sites import html_page, write_files
 from linkcbr.config import Settings, load_settings
 from linkcbr.decisions.feedback import Feedback
 from linkcbr.errors import LinkcbrError
+from linkcbr.formats.html.page import read_html
 from linkcbr.model import Proposal, Verdict
-from linkcbr.read.html import read_html
 from linkcbr.site import Site
 
 TOPICS = {"oak": "Oaks", "elm": "Elms", "ash": "Ashes"}

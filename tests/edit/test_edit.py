@@ -1,6 +1,7 @@
 """The links that are written, and those that are refused."""
 
 import re
+from pathlib import Path
 
 import lxml.html
 import markdown
@@ -9,13 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.sites import html_page, write_files
 
+from linkcbr import edits
 from linkcbr.assistant import Assistant
 from linkcbr.edit.apply import plan_edits
-from linkcbr.edit.file import EditError, inserted
-from linkcbr.edit.html_editor import HtmlEditor
-from linkcbr.edit.markdown_editor import MarkdownEditor
+from linkcbr.errors import EditError
+from linkcbr.formats.html.source import HtmlSource
+from linkcbr.formats.markdown.source import MarkdownSource
+from linkcbr.generators.mkdocs.configuration import Configuration
+from linkcbr.generators.mkdocs.dialect import dialect_of
 from linkcbr.model import Proposal, Quote
-from linkcbr.read.markdown.dialect import Dialect
 
 KILN = Quote("Load the ", "kiln", " slowly.")
 MKDOCS = {"mkdocs.yml": "site_url: https://example.org/pots/", "docs/b/kiln.md": "# Kiln", "docs/b/clay.md": "# Clay"}
@@ -27,7 +30,7 @@ def edited(folder, files, page, quote=KILN, fragment=None, **options):
     assistant = Assistant(write_files(folder, files), cache=False, **options)
     target = next(name for name in assistant.site.pages if "kiln" in name)
     proposal = Proposal("id", page, target, fragment, quote and quote.phrase, 0.9, quote=quote)
-    plan = plan_edits(assistant.site, [proposal], lambda page: assistant.source_of(page.name))
+    plan = plan_edits(assistant.site, [proposal], assistant.positions)
     return plan.changes[0].after if plan.changes else plan.refused[0].why
 
 
@@ -157,12 +160,12 @@ def words(parts):
     )
 
 
-def keeps_the_text_and_adds_one_link(editor, render, by_reference=False):
+def keeps_the_text_and_adds_one_link(source, render, by_reference=False):
     try:
-        after = inserted(editor.text, editor.link(Quote("", "gas kiln", ""), "new.md", by_reference))
+        after = edits.edited(source.text, source.add_link(Quote("", "gas kiln", ""), "new.md", (), by_reference))
     except EditError:
         return
-    old, new = (lxml.html.document_fromstring(f"<p>.</p>{render(text)}") for text in (editor.text, after))
+    old, new = (lxml.html.document_fromstring(f"<p>.</p>{render(text)}") for text in (source.text, after))
     assert new.text_content().split() == old.text_content().split()
     [link] = new.xpath("//a[@href='new.md']")
     assert re.sub(r"\s", "", link.text_content()) == "gaskiln"
@@ -175,14 +178,15 @@ def keeps_the_text_and_adds_one_link(editor, render, by_reference=False):
 def test_an_edit_of_markdown_is_right_for_python_markdown_or_refused(block, before, middle, after, by_reference):
     extensions = ["admonition", "attr_list", "def_list", "fenced_code", "md_in_html", "tables"]
     text = "Start.\n\n" + block.format(f"{before}gas{middle}kiln{after}") + "\n\n[pot]: p.md\n"
-    editor = MarkdownEditor(text, Dialect(is_python_markdown=True, extensions=tuple(extensions)))
-    keeps_the_text_and_adds_one_link(editor, lambda text: markdown.markdown(text, extensions=extensions), by_reference)
+    configuration = Configuration(Path("mkdocs.yml"), lambda path: {"markdown_extensions": extensions})
+    source = MarkdownSource(text, dialect_of(configuration, None), Path("a.md"))
+    keeps_the_text_and_adds_one_link(source, lambda text: markdown.markdown(text, extensions=extensions), by_reference)
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)
 @given(words(TAGS), words(TAGS[4:]), words(TAGS))
 def test_an_edit_of_html_is_right_or_refused(before, middle, after):
-    keeps_the_text_and_adds_one_link(HtmlEditor(f"{before}gas {middle}kiln{after}"), str)
+    keeps_the_text_and_adds_one_link(HtmlSource(f"{before}gas {middle}kiln{after}"), str)
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,25 @@ import pytest
 from support.sites import html_page, write_files
 
 from linkcbr.assistant import Assistant
-from linkcbr.edit.locate import locate_hrefs, locate_quotes
-from linkcbr.edit.sources import SourceMap
+from linkcbr.formats.html.page import read_html
 from linkcbr.model import Quote
-from linkcbr.read.html import read_html
 
 KILN = Quote("Load the ", "kiln", " slowly.")
+
+
+def opened(path):
+    assistant = Assistant(path, cache=False)
+    return assistant.positions, assistant.site.pages[assistant.page]
+
+
+def locate_quotes(path, quotes):
+    positions, page = opened(path)
+    return positions.of_quotes(page, quotes)
+
+
+def locate_hrefs(path, hrefs):
+    positions, page = opened(path)
+    return positions.of_hrefs(page, hrefs)
 
 
 def located(path, marked, quote, encoding="utf-8"):
@@ -106,16 +119,15 @@ def test_a_built_page_leads_to_its_markdown_and_a_listing_to_none(tmp_path):
         "public/other/index.html": html_page("Loading", f"{built}<p>{second}</p>"),
         "public/index.html": html_page("Posts", built),
     }
-    site = Assistant(write_files(tmp_path, files) / "public").site
-    sources = SourceMap(tmp_path / "content", site)
-    assert [sources.source_of(page) for page in site.pages.values()] == [None, tmp_path / "content/2024-loading.md"]
+    assistant = Assistant(write_files(tmp_path, files) / "public", source=tmp_path / "content")
+    assert list(map(assistant.source_of, assistant.site.pages)) == [None, tmp_path / "content/2024-loading.md"]
 
 
 def test_the_repeats_of_a_quote_are_found_with_one_reading_of_the_page(tmp_path, monkeypatch):
+    positions, page = opened(write_files(tmp_path, {"a.html": "<p>Load the kiln slowly.</p>\n" * 50}) / "a.html")
     readings = []
-    monkeypatch.setattr("linkcbr.read.html.read_html", lambda *a, **k: readings.append(a) or read_html(*a, **k))
-    write_files(tmp_path, {"a.html": "<p>Load the kiln slowly.</p>\n" * 50})
-    found = locate_quotes(tmp_path / "a.html", [Quote("Load the ", "kiln", " slowly.", n) for n in range(50)])
+    monkeypatch.setattr("linkcbr.formats.html.page.read_html", lambda *a, **k: readings.append(a) or read_html(*a, **k))
+    found = positions.of_quotes(page, [Quote("Load the ", "kiln", " slowly.", n) for n in range(50)])
     assert ([place.line for place in found], len(readings)) == (list(range(1, 51)), 1)
 
 

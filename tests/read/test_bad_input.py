@@ -8,7 +8,7 @@ import pytest
 from support.orchard import GRAFTING, orchard
 from support.sites import SAMPLES, run, write_files
 
-from linkcbr.read.folder import MAX_PAGE_BYTES
+from linkcbr.sources import MAX_PAGE_BYTES
 
 
 def refusal(*arguments, cwd):

@@ -9,8 +9,10 @@ from support.sites import SAMPLES, html_page, write_files
 from support.web import Reply, crawl, linking, moved, reach, scanned, serve  # noqa: F401
 
 from linkcbr.config import Settings
-from linkcbr.read.folder import FolderReader, HtmlFolder
+from linkcbr.generators.html import HtmlFolder
+from linkcbr.read.folder import FolderReader
 from linkcbr.site import Reach
+from linkcbr.sources import Sources
 from linkcbr.store.cache import Cache
 
 # ruff: noqa: F811
@@ -22,7 +24,7 @@ def urlset(*urls):
 
 
 def test_a_served_folder_reads_as_the_folder_does(serve):
-    reader = FolderReader(HtmlFolder(SAMPLES / "museum/public"), Settings(), Cache(None))
+    reader = FolderReader(HtmlFolder(SAMPLES / "museum/public", Sources()), Settings(), Cache(None))
     reader.scan()
     folder = reader.read()
     server = serve(folder=SAMPLES / "museum/public")

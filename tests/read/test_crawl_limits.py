@@ -15,7 +15,7 @@ from support.web import FakeClock, Reply, crawl, linking, moved, reach, scanned,
 from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError
 from linkcbr.read.crawl import CrawlReader
-from linkcbr.read.folder import MAX_PAGE_BYTES
+from linkcbr.sources import MAX_PAGE_BYTES
 from linkcbr.store.cache import Cache
 
 # ruff: noqa: F811
@@ -185,10 +185,12 @@ def test_a_rescan_keeps_unchanged_pages_and_sees_changed_ones(serve, tmp_path):
     os.utime(tmp_path / "index.html", (1e9, 1e9))
     server = serve(folder=tmp_path)
     reader = scanned(server.url)
-    home, version = reader.read().home, reader.scan()
-    assert reader.scan() == version
+    home, version = reader.read().home, reader.state
+    reader.scan()
+    assert reader.state == version
     write_files(tmp_path, {"a.html": linking(title="After")})
-    assert reader.scan() != version
+    reader.scan()
+    assert reader.state != version
     assert reader.read().home is home
     assert reader.read().pages["a.html"].title == "After"
     assert [asked for asked in server.asked if asked.path == "/"][-1].headers["If-Modified-Since"]

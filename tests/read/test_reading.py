@@ -7,9 +7,9 @@ from support.orchard import GRAFTING, MENTION, orchard
 from support.sites import html_page, run, run_json, write_files
 
 from linkcbr import Assistant, Document, Documents
+from linkcbr.formats.html.page import read_html
+from linkcbr.formats.values import parse_time
 from linkcbr.model import BLOCK_END, Kind, Meta
-from linkcbr.read.html import read_html
-from linkcbr.read.metadata import parse_time
 from linkcbr.read.template import Template
 from linkcbr.site import Site
 

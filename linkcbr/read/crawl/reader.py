@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 from linkcbr.config import Settings
 from linkcbr.read.crawl.crawler import Crawler
@@ -12,12 +11,12 @@ from linkcbr.read.crawl.robots import load_robots
 from linkcbr.read.crawl.scope import origin_of, parse_start
 from linkcbr.read.crawl.start import visit_start
 from linkcbr.read.crawl.visit import Download, Visitor
-from linkcbr.read.reader import Progress, no_progress
+from linkcbr.read.reader import Progress, Reader, no_progress
 from linkcbr.site import Site
 from linkcbr.store.cache import Cache, digest
 
 
-class CrawlReader:
+class CrawlReader(Reader):
     """`url` is the start without its credentials, fit to show. After a scan, `root` is the folder that
     was crawled, and `start_page` is the page that the start names, or None if it names the folder.
     """
@@ -33,14 +32,13 @@ class CrawlReader:
     ) -> None:
         self.url, self._credentials = parse_start(url)
         self.root = self.url
-        self.start_page: str | None = None
         self._settings, self._cache, self._progress = settings, cache, progress
         self._clock = clock or SystemClock()
         self._base_url = self.url
         self._known: dict[str, Download] = {}
         self._result = CrawlResult()
 
-    def scan(self) -> str:
+    def scan(self) -> None:
         cache_key = f"{self.url} {self._settings.content}"
         known = self._known or self._cache.load("crawl", cache_key, dict[str, Download]) or {}
         limits = self._settings.crawl
@@ -68,7 +66,7 @@ class CrawlReader:
         self.start_page = result.names.get(crawler.destination(start.path)) if start.path else None
         contents = [(url, download.digest, download.noindex) for url, download in self._known.items()]
         rest = (result.files, result.redirects, result.unchecked, result.warnings, result.partial)
-        return digest(cache_key, self._base_url, repr((contents, list(result.pages), rest)))
+        self.state = digest(cache_key, self._base_url, repr((contents, list(result.pages), rest)))
 
     def read(self, outline: bool = False) -> Site:
         result = self._result
@@ -82,6 +80,3 @@ class CrawlReader:
             partial=result.partial,
             warnings=result.warnings,
         )
-
-    def source_of(self, name: str) -> Path | None:
-        return None

@@ -9,10 +9,10 @@ from msgspec import structs
 from linkcbr import urls
 from linkcbr.config import Settings
 from linkcbr.model import Page
+from linkcbr.names import HTML_SUFFIXES
 from linkcbr.read.crawl.crawler import Crawler
 from linkcbr.read.crawl.scope import page_name, path_of, stem_of
 from linkcbr.read.crawl.visit import Download, Found, Visit
-from linkcbr.read.folder import HTML_SUFFIXES
 from linkcbr.read.reader import page_filter
 
 MAX_WARNINGS = 20

@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 
 from linkcbr import urls
 from linkcbr.errors import LinkcbrError
-from linkcbr.read.folder import HTML_SUFFIXES
+from linkcbr.names import HTML_SUFFIXES
 
 PAGE_SUFFIXES = (*HTML_SUFFIXES, ".shtml", ".php", ".asp", ".aspx", ".jsp", ".cfm", ".cgi")
 

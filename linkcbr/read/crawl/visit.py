@@ -8,13 +8,13 @@ from enum import Enum
 from msgspec import Struct
 
 from linkcbr.errors import PageError
+from linkcbr.formats.html.page import decode, read_html
 from linkcbr.model import Page
 from linkcbr.read.crawl.fetch import AGENT, GONE, WORTH_RETRYING, Fetcher, FetchError
 from linkcbr.read.crawl.messages import Request, Response
 from linkcbr.read.crawl.robots_rules import Robots
 from linkcbr.read.crawl.scope import has_suffix, looks_like_page, page_name
-from linkcbr.read.folder import MAX_PAGE_BYTES
-from linkcbr.read.html import decode, read_html
+from linkcbr.sources import MAX_PAGE_BYTES
 from linkcbr.store.cache import digest
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")

@@ -66,7 +66,7 @@ def _print_patch(patch: bytes) -> None:
 
 
 def _report(plan: "Plan", undo: str) -> None:
-    from linkcbr.edit.file import shown_path
+    from linkcbr.sources import shown_path
 
     for change in plan.changes:
         click.echo(f"{safe(shown_path(change.path))}: {counted(len(change.ids), 'link')}")

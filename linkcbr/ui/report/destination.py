@@ -4,9 +4,8 @@ import os
 from pathlib import Path
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.read.folder import HTML_SUFFIXES
+from linkcbr.names import PAGE_SUFFIXES
 from linkcbr.read.location import Location
-from linkcbr.site import MARKDOWN_SUFFIXES
 
 _SIGNATURE = b'<meta name="generator" content="linkcbr '
 
@@ -27,7 +26,7 @@ def check_destination(path: Path, location: Location, source: str | None) -> Non
 
 
 def _is_someone_elses_page(path: Path) -> bool:
-    if not path.name.lower().endswith((*HTML_SUFFIXES, *MARKDOWN_SUFFIXES)):
+    if not path.name.lower().endswith(PAGE_SUFFIXES):
         return False
     with path.open("rb") as file:
         opening = file.read(1024)

@@ -11,8 +11,8 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserver
 
-from linkcbr.read.folder import HTML_SUFFIXES, NEVER_PUBLISHED
-from linkcbr.site import MARKDOWN_SUFFIXES
+from linkcbr.names import PAGE_SUFFIXES
+from linkcbr.sources import NEVER_PUBLISHED
 
 # How long it must have been quiet, in seconds:
 AFTER_SAVE = 0.02
@@ -99,7 +99,7 @@ class Activity(FileSystemEventHandler):
         paths = [path for path in map(os.fsdecode, (event.src_path, event.dest_path)) if self._is_of_site(path)]
         if not paths or (event.is_directory and kind not in ("created", "moved", "deleted")):
             return
-        pages = {path for path in paths if path.lower().endswith((*HTML_SUFFIXES, *MARKDOWN_SUFFIXES))}
+        pages = {path for path in paths if path.lower().endswith(PAGE_SUFFIXES)}
         with self._changed:
             if kind == "opened":
                 self._open |= pages

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from linkcbr.edit.file import shown_path
+from linkcbr.sources import shown_path
 from linkcbr.ui.formats import as_json
 from linkcbr.ui.listing import entry, link_of
 from linkcbr.ui.terminal import bold, counted, dim, place, safe, warn

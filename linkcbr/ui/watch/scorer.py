@@ -1,21 +1,16 @@
 """The child process that learns a site once, and then scores its changed pages against that."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from linkcbr.assistant import Assistant
-from linkcbr.audit.broken import Broken, check
 from linkcbr.config import SETTINGS_FILE, load_settings
-from linkcbr.edit.locate import locate_hrefs
 from linkcbr.errors import LinkcbrError
-from linkcbr.model import Page, Proposal
-from linkcbr.read.folder import walk
+from linkcbr.model import Proposal
 from linkcbr.site import Site
+from linkcbr.sources import walk
 from linkcbr.store.cache import digest
 from linkcbr.ui.watch.messages import Change, Fit, Learn, Look, Sight
 from linkcbr.ui.worker import serve
@@ -35,7 +30,7 @@ class Scorer:
         self._root = assistant.location.folder
         self._settings, self._decisions = load_settings(self._root), assistant.feedback.fingerprint()
         proposals = self._proposals(assistant.site.pages)
-        self._broken = set(_broken_on(assistant.site, assistant.site.pages.values()))
+        assistant.newly_broken()  # from here on
         self._linked = _behind_symlinks(self._root)
         basis = digest(repr(assistant.settings), self._decisions)
         return Fit(str(self._root), assistant.page, proposals, basis, self._inputs(), assistant.warnings)
@@ -59,11 +54,10 @@ class Scorer:
         )
 
     def _is_outdated(self) -> bool:
-        project = self._assistant.location.project
-        return load_settings(self._root) != self._settings or (project is not None and project.root != self._root)
+        return load_settings(self._root) != self._settings or self._assistant.has_moved
 
     def _changes(self, before: Site, changes: Changes) -> list[Change]:
-        proposals, broken = self._proposals(changes.changed), self._newly_broken(before, changes)
+        proposals, broken = self._proposals(changes.changed), self._assistant.newly_broken()
         found = [Change(name, "removed", [], broken.pop(name, [])) for name in changes.removed]
         found += [
             Change(name, "saved" if name in before.pages else "added", listed, broken.pop(name, []))
@@ -78,61 +72,16 @@ class Scorer:
             by_page[proposal.page].append(proposal)
         return by_page
 
-    def _newly_broken(self, before: Site, changes: Changes) -> dict[str, list[Broken]]:
-        """Under the name of the page whose change broke them."""
-        site = self._assistant.site
-        if _offers_the_same(before, site, changes):
-            checked = {name: site.pages[name] for name in changes.changed}
-            kept = {link for link in self._broken if link.page not in checked}
-        else:
-            checked, kept = site.pages, set()
-        found, by_page = _broken_on(site, checked.values()), defaultdict(list)
-        for link in found:
-            if link not in self._broken:
-                by_page[link.page].append(link)
-        self._broken = kept.union(found)
-
-        touched, blamed = {*changes.changed, *changes.removed}, defaultdict(list)
-        for name, links in by_page.items():
-            path = self._assistant.source_of(name)
-            places = locate_hrefs(path, [link.href for link in links]) if path else [None] * len(links)
-            for link, place in zip(links, places, strict=True):
-                target = before.resolve(site.pages[name], link.href).target
-                blamed[target if name not in touched and target in touched else name].append(
-                    replace(link, source=place)
-                )
-        return blamed
-
     def _inputs(self) -> list[str]:
         assistant, folders = self._assistant, (self._root, *self._root.parents)
         paths = [
             *(folder / name for folder in folders for name in (SETTINGS_FILE, "pyproject.toml")),
             assistant.feedback.folder,
             *assistant.feedback.folder.glob("*"),
-            *getattr(assistant.location.project, "inputs", ()),
+            *assistant.inputs,
             *self._linked,
         ]
         return list(map(str, paths))
-
-
-def _broken_on(site: Site, pages: Iterable[Page]) -> list[Broken]:
-    """Without positions, which take time and move with every edit."""
-    return check(site, lambda page, hrefs: [None] * len(hrefs), pages).broken
-
-
-def _offers_the_same(before: Site, site: Site, changes: Changes) -> bool:
-    """Whether the links on unchanged pages must lead where they did."""
-
-    def offer(page: Page | None) -> object:
-        return page and (page.address, page.ids, page.has_unseen_ids, page.meta.redirect)
-
-    if changes.removed or (before.files, before.redirects, before.base_url) != (
-        site.files,
-        site.redirects,
-        site.base_url,
-    ):
-        return False
-    return all(offer(before.pages.get(name)) == offer(site.pages[name]) for name in changes.changed)
 
 
 def _behind_symlinks(root: Path) -> list[Path]:

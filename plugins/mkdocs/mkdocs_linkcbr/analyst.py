@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from linkcbr.assistant import Assistant
 from linkcbr.config import load_settings
-from linkcbr.edit.file import shown_path
+from linkcbr.formats.markdown.front_matter import FrontMatter
+from linkcbr.formats.values import parse_language
+from linkcbr.generators.data import read_table
+from linkcbr.generators.mkdocs.configuration import Configuration
 from linkcbr.model import Proposal
+from linkcbr.names import is_markdown_name
 from linkcbr.read.documents import Document, Documents
-from linkcbr.read.folder import walk
-from linkcbr.read.markdown.front_matter import FrontMatter
-from linkcbr.read.metadata import parse_language
-from linkcbr.site import is_markdown_name
+from linkcbr.sources import shown_path, walk
 from linkcbr.store.cache import Cache, digest
 from linkcbr.ui.worker import serve
 from linkcbr.urls import is_url
@@ -28,7 +29,7 @@ RELATED_PROBABILITY = 0.02  # a list of related pages may hold far weaker ones t
 SPARE_RELATED = 10  # for the outside links that are left out of it
 NICENESS = 10
 
-_LEARNING = ("linkcbr.propose.engine", "linkcbr.read.html", "linkcbr.edit.markdown_source")
+_LEARNING = ("linkcbr.propose.engine", "linkcbr.formats.html.page", "linkcbr.formats.markdown.source")
 
 Copies = dict[str, tuple[int, Rendered]]  # each with the time at which its source was changed
 
@@ -108,7 +109,7 @@ def _document(page: Rendered, built_url: str | None, site_url: str | None) -> Do
     if built_url and site_url and built_url != site_url:  # links that a macro made from the local address
         html = html.replace(f'href="{built_url}', f'href="{site_url}')
     heading = "" if "<h1" in html else f"<h1>{escape(page.title)}</h1>"  # as themes do
-    meta = FrontMatter.of(json.loads(page.front_matter)).meta()
+    meta = FrontMatter(json.loads(page.front_matter)).meta()
     meta = replace(
         meta,
         language=parse_language(page.language),
@@ -128,9 +129,7 @@ def _published_url(build: Build) -> str | None:
     """`serve` puts its own address in place of `site_url` before any plugin sees it."""
     url = build.site_url
     if build.is_served and build.configuration:
-        from linkcbr.read.markdown.configuration import Configuration
-
-        url = Configuration(Path(build.configuration)).text("site_url")
+        url = Configuration(Path(build.configuration), read_table).text("site_url")
     return url.rstrip("/") + "/" if url and is_url(url) else None
 
 

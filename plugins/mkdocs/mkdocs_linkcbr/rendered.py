@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
-from linkcbr.read.markdown.names import published_address
+from linkcbr.names import published_address
 from linkcbr.urls import escape
 from mkdocs_linkcbr.messages import Rendered
 

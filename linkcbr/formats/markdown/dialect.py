@@ -1,0 +1,82 @@
+"""Which Markdown a page is written in: a list of rules, and how headings get their ids."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from linkcbr.formats.markdown import slugs
+
+if TYPE_CHECKING:
+    from linkcbr.formats.markdown.masking import Masker
+
+Handler = Callable[["Masker", re.Match[str]], int | None]  # returns where the search goes on; None: after the match
+
+
+class Rule(NamedTuple):
+    """One construct. In its match, the group `name` is the construct, and `indent` is what leads its line."""
+
+    name: str
+    pattern: str  # the names of its groups must differ from those of the other rules
+    starts: tuple[str, ...]  # what it can start with; empty if it starts a line
+    handle: Handler
+
+
+def rule(pattern: str, *starts: str) -> Callable[[Handler], Rule]:
+    """Makes a rule of its handler, and names it after that."""
+    return lambda handle: Rule(handle.__name__, pattern, starts, handle)
+
+
+class Included(NamedTuple):
+    paths: tuple[Path, ...] = ()  # where it was looked for; it was found at the last
+    text: str | None = None  # None if it is missing, or may not be read
+
+
+def _includes_nothing(name: str, origin: Path) -> Included:
+    return Included()
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Where two rules match at one place, the earlier one wins."""
+
+    rules: tuple[Rule, ...]
+    slug: Callable[[str], str] = slugs.github
+    are_ids_known: bool = True  # False: `slug` is a guess
+    is_python_markdown: bool = False  # which departs from CommonMark in the basics
+    has_definition_lists: bool = True
+    has_macros: bool = True  # `{{ }}` and the like are replaced, not shown
+    has_autorefs: bool = False  # `[text][pkg.name]` is a link without a definition
+    has_named_tabs: bool = False
+    has_hooks: bool = False  # which may turn a comment into anything
+    read_include: Callable[[str, Path], Included] = _includes_nothing  # by its name and the file that names it
+    appended: tuple[str, ...] = ()  # what is included at the end of every page
+
+    @cached_property
+    def constructs(self) -> re.Pattern[str]:
+        """Finds the next place where any rule matches."""
+        in_line = [each for each in self.rules if each.starts]
+        starts = {start for each in in_line for start in each.starts}
+        signs = re.escape("".join(sorted(start for start in starts if len(start) == 1)))
+        ahead = "|".join([f"[{signs}]", *sorted(re.escape(start) for start in starts if len(start) > 1)])
+        at_line_start = _one_of(each for each in self.rules if not each.starts)
+        return re.compile(rf"^(?P<indent>[ \t>]*+)(?:{at_line_start})|(?={ahead})(?:{_one_of(in_line)})", re.MULTILINE)
+
+    @cached_property
+    def handlers(self) -> dict[str | None, Handler]:
+        return {each.name: each.handle for each in self.rules}
+
+    def unused_id(self, slug: str, used: dict[str, int]) -> str:
+        """`slug`, numbered if it is taken. `used` holds each id with the last number that was added to it."""
+        name = slug
+        while name in used or (not name and self.is_python_markdown):
+            used[slug] = used.get(slug, 0) + 1
+            name = f"{slug}{'_' if self.is_python_markdown else '-'}{used[slug]}"
+        used[name] = 0
+        return name
+
+
+def _one_of(rules: Iterable[Rule]) -> str:
+    return "|".join(f"(?P<{each.name}>{each.pattern})" for each in rules)

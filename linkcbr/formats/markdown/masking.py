@@ -1,0 +1,111 @@
+"""Turning a generator's Markdown into CommonMark, with the way back to the source.
+
+Reading, locating and checking an edit all start here, so that they see the same page.
+"""
+
+import re
+from html import unescape
+from pathlib import Path
+
+from linkcbr.edits import Extent
+from linkcbr.errors import PageError
+from linkcbr.formats.base import WrittenLink
+from linkcbr.formats.markdown.dialect import Dialect
+from linkcbr.formats.markdown.front_matter import body_start
+from linkcbr.formats.markdown.masked import GAP, LABEL, Masked
+from linkcbr.sources import MAX_PAGE_BYTES
+
+MAX_INCLUDES = 200  # in one page, nested ones too
+
+
+def mask(text: str, dialect: Dialect, path: Path) -> Masked:
+    """`path` is the file that holds `text`, from which its includes are looked for."""
+    masked = Masked()
+    masker = Masker(text, dialect, masked, path, body_start(text, dialect), ())
+    masked.text = "\n\n".join([masker.run(), *map(masker.include, dialect.appended)])
+    return masked
+
+
+class Masker:
+    """Copies a text from left to right, and lets the dialect's rules replace what they match."""
+
+    def __init__(
+        self, text: str, dialect: Dialect, masked: Masked, path: Path, start: int, within: tuple[str, ...]
+    ) -> None:
+        self.text, self.dialect, self.masked, self.path = text, dialect, masked, path
+        self.within = within  # the includes that lead to this text
+        self.closed_until = 0  # no link may stand before this offset
+        self._parts: list[str] = []
+        self._done, self._length = start, 0  # how much is read, and written
+
+    def run(self) -> str:
+        at, search, handlers = self._done, self.dialect.constructs.search, self.dialect.handlers
+        while found := search(self.text, at):
+            at = handlers[found.lastgroup](self, found) or found.end()
+        self.put(len(self.text), len(self.text), "")
+        return "".join(self._parts)
+
+    def put(self, start: int, end: int, replacement: str) -> int:
+        """Copy the source up to `start`, and write `replacement` for what stands from there to `end`."""
+        first = max(self._done, self.closed_until)
+        if first < start and not self.within:
+            self.masked.kept.append((self._length + first - self._done, first, start - first))
+        self._parts += self.text[self._done : start], replacement
+        self._length += start - self._done + len(replacement)
+        self._done = end
+        return end
+
+    def swap(self, found: re.Match[str], replacement: str) -> int:
+        """Write `replacement` for the construct."""
+        return self.put(*found.span(str(found.lastgroup)), replacement)
+
+    def close(self, start: int, end: int) -> None:
+        """Let no link stand in this range."""
+        self.put(start, start, "")
+        self.closed_until = max(self.closed_until, end)
+
+    def link(self, href: str, start: int, end: int) -> str:
+        """Note that the source gives `href` in this range, and return it."""
+        self.masked.hrefs.add(href)
+        if not self.within:
+            self.masked.links.append(WrittenLink(href, Extent(start, end)))
+        return href
+
+    def markdown_link(self, found: re.Match[str], group: str) -> str:
+        """`link` for a group that is a destination in Markdown's own syntax."""
+        written = found[group][1:-1] if found[group].startswith("<") else found[group]
+        if "\\" in written or ";" in written:
+            written = re.sub(r"\\([!-/:-@\[-`{-~])|&#?\w+;", lambda sign: sign[1] or unescape(sign[0]), written)
+        return self.link(written, *found.span(group))
+
+    def include(self, name: str) -> str:
+        """The masked text of another file, or a gap if it cannot be had."""
+        masked, text = self.masked, None
+        if name not in self.within and len(masked.includes) < MAX_INCLUDES:
+            paths, text = self.dialect.read_include(name, self.path)
+            masked.inputs += paths
+        if text is None:
+            masked.has_unseen_ids = True
+            return GAP
+        masked.includes.append(paths[-1])
+        masked.included_characters += len(text)
+        if masked.included_characters > MAX_PAGE_BYTES:
+            raise PageError(f"the files that it includes are larger than {MAX_PAGE_BYTES // 1_000_000} MB")
+        return Masker(text, self.dialect, masked, paths[-1], 0, (*self.within, name)).run()
+
+    def label(self, title: str) -> str:
+        """A line that reads as the title of a box or a tab."""
+        return Masker(f"###### {LABEL}{title}", self.dialect, self.masked, self.path, 0, (*self.within, "")).run()
+
+    def indent_before(self, offset: int) -> str | None:
+        """The white space that the line has before `offset`; None if it has more."""
+        line = self.text[max(0, offset - 80) : offset].rpartition("\n")[2]
+        return None if line.strip() else line
+
+    def is_link_text(self, found: re.Match[str]) -> bool:
+        return re.match(r"[^\[\]\n]*\]", self.text[found.end() : found.end() + 200]) is not None
+
+    def stands_alone(self, found: re.Match[str]) -> bool:
+        """Whether the match has its line to itself."""
+        rest = self.text[found.end() : found.end() + 80].partition("\n")[0]
+        return self.indent_before(found.start()) is not None and not rest.strip()

@@ -1,0 +1,69 @@
+"""From masked Markdown to the HTML that its generator would make of it."""
+
+import re
+from collections.abc import Iterator
+from html import escape, unescape
+from typing import Any
+from urllib.parse import unquote
+
+import pyromark
+from pyromark import Options
+
+from linkcbr.formats.markdown.dialect import Dialect
+from linkcbr.formats.markdown.masked import GAP, LABEL, Masked, label_key
+from linkcbr.hrefs import UNKNOWN
+
+_OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
+
+_HEADING = re.compile(r"<h([1-6])>((?:(?!<h[1-6]).)*?)</h\1>", re.DOTALL)
+_OWN_ID = re.compile(r'\s*<span id="([^"]*)"></span>\s*$')
+_ID = re.compile(r'\sid="([^"]*)"')
+_NOT_TITLE = re.compile(r'<sup id="fnref:.*?</sup>|<[^<>]*>')
+_ESCAPED_HREF = re.compile(r'<a href="([^"%]*%[^"]*)"')
+_NOTE_MARK = re.compile(r'<sup class="footnote-reference"><a href="#([^"]*)">')
+_NOTE = re.compile(r'<div class="footnote-definition" id="([^"]*)"><sup[^>]*>\d+</sup>(.*?)</div>', re.DOTALL)
+
+
+def events(masked: Masked, dialect: Dialect) -> Iterator[tuple[Any, Any]]:
+    """pyromark's events, with their ranges in the UTF-8 of `masked.text`."""
+    return pyromark.events_with_range(masked.text, **_arguments(masked, dialect))
+
+
+def render(masked: Masked, dialect: Dialect) -> str:
+    html = pyromark.html(masked.text, **_arguments(masked, dialect)).replace(GAP, "")
+    if "footnote-" in html:
+        html = _NOTE_MARK.sub(r'<sup id="fnref:\1"><a href="#fn:\1">', html)
+        html = _NOTE.sub("", html) + "".join(f'<div id="fn:{name}">{note}</div>' for name, note in _NOTE.findall(html))
+    if "%" in html:
+        written = {unquote(href): href for href in masked.hrefs}
+        html = _ESCAPED_HREF.sub(lambda link: _as_written(link, written), html)
+    used = dict.fromkeys(_ID.findall(html), 0)
+    return _HEADING.sub(lambda heading: _with_id(heading, dialect, used), html)
+
+
+def _arguments(masked: Masked, dialect: Dialect) -> dict[str, Any]:
+    def resolve(link: Any) -> tuple[str, str] | None:
+        if definition := masked.definitions.get(label_key(link["reference"])):
+            return definition.href, ""
+        return (UNKNOWN, "") if dialect.has_autorefs and link["link_type"] != "Shortcut" else None
+
+    options = _OPTIONS | Options.ENABLE_DEFINITION_LIST if dialect.has_definition_lists else _OPTIONS
+    if dialect.is_python_markdown:
+        return {"options": options, "broken_link_callback": resolve}
+    return {"options": options | Options.ENABLE_GFM}
+
+
+def _as_written(link: re.Match[str], written: dict[str, str]) -> str:
+    href = written.get(unquote(unescape(link[1])))
+    return link[0] if href is None else f'<a href="{escape(href)}"'
+
+
+def _with_id(heading: re.Match[str], dialect: Dialect, used: dict[str, int]) -> str:
+    level, content = heading.groups()
+    if content.startswith(LABEL):
+        return f"<label>{content[1:]}</label>"
+    if own := _OWN_ID.search(content):
+        name, content = own[1], content[: own.start()]
+    else:
+        name = escape(dialect.unused_id(dialect.slug(unescape(_NOT_TITLE.sub("", content)).strip()), used))
+    return f'<h{level} id="{name}">{content}</h{level}>'

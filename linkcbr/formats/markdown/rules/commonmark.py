@@ -1,0 +1,72 @@
+"""CommonMark's own constructs: those that hide other syntax, and those that hold an address."""
+
+import re
+from html import escape
+
+from linkcbr.formats.markdown.dialect import rule
+from linkcbr.formats.markdown.masked import GAP, Definition, label_key
+from linkcbr.formats.markdown.masking import Masker
+from linkcbr.formats.markdown.rules.html import comment, tag
+from linkcbr.formats.markdown.rules.patterns import LIST_MARKER, MACRO, bracketed, own_id
+
+_TITLE = r"""(?:"[^\n]*"|'[^\n]*'|\([^\n]*\))"""
+
+
+@rule(LIST_MARKER + r"(?P<ticks>`{3,}+(?=[^`\n]*$)|~{3,}+)(?P<fence_options>.*)")
+def fence(masker: Masker, found: re.Match[str]) -> int:
+    ticks, deepest = found["ticks"], found.start("ticks") - found.start() + 3
+    options, indent = found["fence_options"], found["indent"]
+    outside = rf"|\n {{0,{len(indent) // 4 * 4 - 4}}}(?=\S)" if indent.startswith("    ") and indent.isspace() else ""
+    closing = re.compile(rf"(\n[ \t>]{{0,{deepest}}}{ticks}{ticks[0]}*[ \t]*$){outside}", re.MULTILINE)
+    end = closing.search(masker.text, found.end())
+    if end and not end[1]:  # its box or list item ends first
+        return masker.put(*found.span("ticks"), GAP) if masker.dialect.is_python_markdown else end.start()
+    masker.masked.ids += filter(None, [own_id(options)] if "{" in options else [])
+    if (title := re.search(r'title="([^"]*)"', options)) and found["fence"].startswith(ticks):
+        masker.put(found.start(), found.start(), f"{indent}<figcaption>{escape(title[1])}</figcaption>\n{indent}\n")
+    return end.end() if end else len(masker.text)
+
+
+@rule(
+    rf"\[(?!\^)(?P<label>[^\[\]\n]{{1,999}})\]:[ \t]*+\n?[ \t]*+(?P<defined><[^<>\n]*>|(?:{MACRO}|\S)++)"
+    rf"(?:[ \t]*+\n?[ \t]*+{_TITLE})?[ \t]*$"
+)
+def definition(masker: Masker, found: re.Match[str]) -> int:
+    key, href = label_key(found["label"]), masker.markdown_link(found, "defined")
+    defined = Definition(found["label"], href, None if masker.within else range(*found.span()))
+    if masker.dialect.is_python_markdown:  # the last one wins, and any may interrupt a paragraph
+        masker.masked.definitions[key] = defined
+        return masker.swap(found, "")
+    masker.masked.definitions.setdefault(key, defined)
+    masker.put(*found.span("defined"), bracketed(href))
+    return found.end()
+
+
+@rule(r"\\[\\`<{\]$]", "\\")
+def backslash(masker: Masker, found: re.Match[str]) -> int | None:
+    is_literal = found[0] == "\\<" and masker.dialect.is_python_markdown
+    return masker.put(found.start(), found.start() + 1, "\\\\") if is_literal else None
+
+
+@rule(r"(?P<run>`++)(?:(?:[^`\n]++|\n(?![ \t>]*(?:\n|```))|(?!(?P=run)(?!`))`++){1,200}+(?P=run))?", "`")
+def code(masker: Masker, found: re.Match[str]) -> None:
+    """No other rule looks inside it."""
+
+
+@rule(r"<[a-zA-Z][\w+.-]{1,31}:[^\s<>]*>", "<")
+def autolink(masker: Masker, found: re.Match[str]) -> None:
+    masker.link(found[0][1:-1], found.start() + 1, found.end() - 1)
+
+
+@rule(
+    rf"\]\(\s*+(?P<href><[^<>\n]*>|(?:{MACRO}|[^\s()]|\([^\s()]*\)| (?![\s\"')])){{0,2000}}+)"
+    r"""(?:\s++(?:"[^"\n]*"|'[^'\n]*'))?\s*\)""",
+    "]",
+)
+def destination(masker: Masker, found: re.Match[str]) -> None:
+    href = masker.markdown_link(found, "href")
+    if "{" in found["href"] or (" " in href and masker.dialect.is_python_markdown):
+        masker.put(*found.span("href"), bracketed(href))
+
+
+COMMONMARK = (fence, definition, backslash, code, comment, tag, autolink, destination)

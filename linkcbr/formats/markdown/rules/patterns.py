@@ -1,0 +1,21 @@
+"""The parts that several rules' patterns and handlers share."""
+
+import re
+
+# Each stops at the next opening sign, so that a page of unclosed ones takes linear time.
+MACRO = "|".join(
+    rf"\{{{start}(?:(?!\{{{start})[\s\S]){{0,2000}}?{end}\}}"
+    for start, end in [(r"\{", r"\}"), ("%", "%"), (r"\*", r"\*"), ("!", "!")]
+)
+LIST_MARKER = r"(?:(?:[-*+:]|\d{1,9}[.)])[ \t]++)?"
+
+
+def own_id(attributes: str) -> str | None:
+    """The id in an attribute list such as `{ #name .wide }`."""
+    named = re.findall(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)|"[^"]*"|'[^']*'""", attributes)
+    return next(filter(None, named), None)
+
+
+def bracketed(href: str) -> str:
+    """As a CommonMark destination that may hold anything."""
+    return "<" + re.sub(r"([<>\\])", r"\\\1", href) + ">"

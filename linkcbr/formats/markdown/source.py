@@ -1,0 +1,221 @@
+"""Finding phrases in the source of a Markdown page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote as percent_encoded
+
+from linkcbr.edits import Extent, TextEdit
+from linkcbr.formats.base import Source, WrittenLink
+from linkcbr.formats.html.elements import TAKES_NO_LINK
+from linkcbr.formats.html.source import MARKUP
+from linkcbr.formats.markdown.dialect import Dialect
+from linkcbr.formats.markdown.masked import GAP
+from linkcbr.formats.markdown.masking import mask
+from linkcbr.formats.markdown.render import events
+from linkcbr.formats.markdown.rules.patterns import MACRO
+from linkcbr.formats.visible import SEAM, VisibleText, occurrences, skip_visible, squeezed
+from linkcbr.hrefs import as_written
+from linkcbr.model import Quote
+
+MIN_LOOSE_LETTERS = 16  # of a quote that the source has only in part
+
+_EDGE = "\x01"  # of a block
+_WITHIN_BLOCK = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
+_TAKES_NO_LINK = {"Heading", "Link", "Image", "CodeBlock", "TableHead", "DefinitionListTitle"}
+_TAG = re.compile(rf"<(/?)({'|'.join(sorted(TAKES_NO_LINK))})[\s>]", re.IGNORECASE)
+_LOOSE = re.compile(rf"[^\W_]+|{GAP}")
+
+
+class _Piece(NamedTuple):
+    text: str
+    start: int = 0  # in the UTF-8 of the masked text
+    end: int = 0
+    is_open: bool = False  # a link may stand here
+    is_code: bool = False
+
+
+_NOTE_EDGE = _Piece(_EDGE)
+
+
+def still_open(unclosed: Counter[str], html: str) -> Counter[str]:
+    """The elements that take no link and are still open after `html`."""
+    for closes, name in _TAG.findall(html):
+        unclosed = unclosed - Counter([name.lower()]) if closes else unclosed + Counter([name.lower()])
+    return unclosed
+
+
+class MarkdownSource(Source):
+    def __init__(self, text: str, dialect: Dialect, path: Path) -> None:
+        self.text, self.dialect, self.path = text, dialect, path
+        self.masked = mask(text, dialect, path)
+
+    def with_text(self, text: str) -> "MarkdownSource":
+        return MarkdownSource(text, self.dialect, self.path)
+
+    @property
+    def links(self) -> list[WrittenLink]:
+        return self.masked.links
+
+    @property
+    def hrefs(self) -> set[str]:
+        return {link["dest_url"] for link in self._shown_links}
+
+    @cached_property
+    def link_types(self) -> list[str]:
+        """Of each link with words of its own, as pyromark names them."""
+        return [link["link_type"] for link in self._shown_links if link["link_type"] not in ("Autolink", "Email")]
+
+    @property
+    def uses_references(self) -> bool | None:
+        return 2 * self.link_types.count("Inline") < len(self.link_types) if self.link_types else None
+
+    def add_link(
+        self, quote: Quote, href: str, earlier: Sequence[TextEdit] = (), by_reference: bool = False
+    ) -> list[TextEdit]:
+        from linkcbr.formats.markdown.editor import MarkdownEditor
+
+        return MarkdownEditor(self, earlier).link(quote, self.address_text(href), by_reference)
+
+    def address_text(self, href: str) -> str:
+        """Outside its macros, it holds nothing that would end a destination or a table's cell."""
+        return re.sub(
+            rf"""({MACRO})|[\s<>()"'`\\|{{}}*]""", lambda sign: sign[1] or percent_encoded(sign[0]), as_written(href)
+        )
+
+    def find(self, quote: Quote) -> Extent | None:
+        matches = self._visible.find(quote)
+        if not matches:
+            matches = self._find_loosely(quote)
+        if len(matches) <= quote.repeat:
+            return None
+        match = matches[quote.repeat]
+        (first, head), (last, tail) = self._visible.piece_at(match[0]), self._visible.piece_at(match[-1])
+        pieces = self._pieces[first : last + 1]
+        if not all(piece.is_open for piece in pieces):
+            return None
+        if (pieces[0].is_code and head) or (pieces[-1].is_code and tail + 1 < len(squeezed(pieces[-1].text))):
+            return None
+        start, end = self._character(pieces[0], head).start, self._character(pieces[-1], tail).end - 1
+        source_start, source_end = self.masked.source_offset(start), self.masked.source_offset(end)
+        if source_start is None or source_end is None or GAP in self.masked.text[start:end]:
+            return None
+        return Extent(source_start, source_end + 1)
+
+    def _character(self, piece: _Piece, before: int) -> Extent:
+        """Its place in the masked text. A code span or an entity counts as one character."""
+        start = len(self._encoded[: piece.start].decode())
+        written = self._encoded[piece.start : piece.end].decode()
+        if written != piece.text:
+            return Extent(start, start + len(written))
+        at = start + skip_visible(written.replace(GAP, " "), before)
+        return Extent(at - (at == start and self.masked.text[at - 1 : at] == "\\"), at + 1)
+
+    def _find_loosely(self, quote: Quote) -> list[range]:
+        """By letters and digits alone, and only as far as a macro: generators change quotes, dashes and emoji."""
+        letters, places = self._letters
+        before, phrase, after = ("".join(_LOOSE.findall(part)) for part in (quote.before, quote.phrase, quote.after))
+        found = []
+        for at in occurrences(letters, phrase):
+            end = at + len(phrase)
+            left = letters[max(at - len(before), 0) : at]
+            right = letters[end : end + len(after)]
+            is_cut = GAP in left or GAP in right
+            near_left, near_right = left.rpartition(GAP)[2], right.partition(GAP)[0]
+            fits_left = before.endswith(near_left) if GAP in left else left == before
+            fits_right = after.startswith(near_right) if GAP in right else right == after
+            if fits_left and fits_right and (not is_cut or len(near_left + phrase + near_right) >= MIN_LOOSE_LETTERS):
+                found.append((places[at], places[end - 1] + 1))
+        if len(found) != 1:
+            return []
+        (start, end), written = found[0], squeezed(quote.phrase)
+        if any(self._visible.text.count(mark, start, end) > written.count(mark) for mark in "*_"):
+            return []  # emphasis to the generator, but not to CommonMark
+        head, *_, tail = re.split(r"[^\W_]+", written)
+        start -= len(head) if self._visible.text.endswith(head, 0, start) else 0
+        end += len(tail) if self._visible.text.startswith(tail, end) else 0
+        return [range(start, end)]
+
+    @cached_property
+    def _letters(self) -> tuple[str, list[int]]:
+        """The letters, digits and gaps of the text, with the place of each in `_visible`."""
+        letters, gaps = [], 0
+        places: list[int] = []
+        for word in _LOOSE.finditer(squeezed(self._with_gaps).replace(SEAM, "")):
+            letters.append(word[0])
+            places += range(word.start() - gaps, word.end() - gaps)
+            gaps += word[0] == GAP
+        return "".join(letters), places
+
+    @cached_property
+    def _events(self) -> list[tuple[Any, Any]]:
+        return list(events(self.masked, self.dialect))
+
+    @cached_property
+    def _shown_links(self) -> list[dict[str, str]]:
+        starts = (_named(value) for kind, value in (_named(event) for event, _ in self._events) if kind == "Start")
+        return [details for name, details in starts if name == "Link"]
+
+    @cached_property
+    def _encoded(self) -> bytes:
+        return self.masked.text.encode()
+
+    @cached_property
+    def _pieces(self) -> list[_Piece]:
+        return _with_notes_last(self._read())
+
+    @cached_property
+    def _with_gaps(self) -> str:
+        return SEAM.join(piece.text.replace(SEAM, "\ufffd") for piece in self._pieces)
+
+    @cached_property
+    def _visible(self) -> VisibleText:
+        return VisibleText(self._with_gaps.replace(GAP, ""))
+
+    def _read(self) -> Iterator[_Piece]:
+        closed = brackets = in_image = 0
+        tags: Counter[str] = Counter()
+        html = ""
+        for event, place in self._events:
+            kind, value = _named(event)
+            if kind in ("Text", "Code"):
+                # Brackets that are no link may be one to the generator, or become one.
+                brackets += kind == "Text" and value == "["
+                is_open = not (closed or brackets or tags)
+                yield _Piece(GAP if in_image else value, place["start"], place["end"], is_open, kind == "Code")
+                brackets -= bool(brackets) and kind == "Text" and value == "]"
+            elif kind in ("Start", "End"):
+                name = _named(value)[0]
+                closed += (name in _TAKES_NO_LINK) * (1 if kind == "Start" else -1)
+                if html:
+                    yield _Piece(unescape(MARKUP.sub("", html)))
+                if name == "Image":
+                    in_image += 1 if kind == "Start" else -1
+                elif name not in _WITHIN_BLOCK:
+                    yield _NOTE_EDGE if name == "FootnoteDefinition" else _Piece(_EDGE)
+                    brackets, html, tags = 0, "", Counter()
+            elif kind == "Html":
+                html += value
+            elif kind == "InlineHtml" and _TAG.match(value):
+                tags = still_open(tags, value)
+            elif kind == "FootnoteReference":
+                yield _Piece(GAP)
+
+
+def _with_notes_last(pieces: Iterator[_Piece]) -> list[_Piece]:
+    """In the order of the page, by which a quote counts its repeats."""
+    current: list[_Piece] = []
+    other: list[_Piece] = []
+    for piece in pieces:
+        current.append(piece)
+        if piece is _NOTE_EDGE:
+            current, other = other, current
+    return current + other
+
+
+def _named(event: Any) -> tuple[str, Any]:
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))

@@ -1,0 +1,44 @@
+"""Telling whether a folder is one that some generator reads or writes."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from linkcbr.errors import LinkcbrError
+from linkcbr.generators.registry import GENERATORS, UNREAD
+from linkcbr.sources import Sources
+
+_SIGNS_OF_A_BUILD = ("sitemap.xml.gz", ".buildinfo")  # of MkDocs and Sphinx, which take any output folder
+
+
+def projects_owning(site: Path, candidates: list[Path]) -> list[tuple[Path, Path]]:
+    """Those of `candidates` whose generator reads or writes `site`, each with the path of `site` in that folder.
+
+    That path is the same for a source and its output.
+    """
+    projects = [(project, owned) for project in candidates for owned in _folders_of(project)]
+    # The outermost first: whatever lies inside a generator's folders may be wiped or published.
+    found = [
+        (project, site.relative_to(folder))
+        for project, owned in reversed(projects)
+        for folder in map(Path.resolve, owned)
+        if site == folder or (folder != project and site.is_relative_to(folder))
+    ]
+    if not found and any((site / sign).exists() for sign in _SIGNS_OF_A_BUILD):
+        return [(project, Path()) for project, _ in projects if project != site][:1]
+    return found
+
+
+def _folders_of(project: Path) -> Iterator[list[Path]]:
+    """For each generator that has a configuration there."""
+    for kind in GENERATORS:
+        if any(os.path.lexists(project / name) for name in kind.configurations):
+            configured = []
+            with suppress(LinkcbrError):
+                opened = kind(project, Sources())
+                configured = [folder for folder in (opened.root, opened.output) if folder and folder != project]
+            yield [*configured, *(project / name for name in kind.folders)]
+    for unread in UNREAD:
+        if any(os.path.lexists(project / name) for name in unread.configurations):
+            yield [project / name for name in unread.folders]

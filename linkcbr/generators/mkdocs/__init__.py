@@ -1,0 +1,1 @@
+"""MkDocs, ProperDocs and Zensical, with the plugins that change addresses and links."""

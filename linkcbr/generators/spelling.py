@@ -1,0 +1,94 @@
+"""Spelling a new link the way that its file, or else its site, already does."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+
+from linkcbr import urls
+from linkcbr.errors import EditError
+from linkcbr.generators.base import Generator
+from linkcbr.generators.links import BY_ADDRESS, BY_FILE, Ending, Spelling, Start
+from linkcbr.generators.macros import Wrapper, unwrap
+from linkcbr.model import Page
+from linkcbr.site import Reach, Site
+
+Votes = Counter[Spelling]
+
+_ROOTED = Spelling(Start.ROOTED, Ending.FOLDER)
+
+
+class Speller:
+    """`generator` is that of the sources, and `name_of` gives the name that a page's source has there, if it has one.
+
+    `site` may be what was built from them.
+    """
+
+    def __init__(self, site: Site, generator: Generator, name_of: Callable[[Page], str | None]) -> None:
+        self._site, self._generator, self._name_of = site, generator, name_of
+        self._links = generator.links(site, generator)
+        self._hold_fragments: set[Wrapper] = set()  # those that the site writes around the fragment too
+
+    def votes(self, page: Page, written: Collection[str]) -> Votes:
+        """How many of the page's working links each spelling explains. `written` are the hrefs in its source."""
+        wrappers: dict[str, set[Wrapper]] = defaultdict(set)
+        for link in filter(None, map(unwrap, written)):
+            wrappers[urls.unescape(link.target.partition("#")[0])].add(link.wrapper)
+            self._hold_fragments.update([link.wrapper] * link.is_fragment_inside)
+        found = {self._site.resolve_directly(page, link.href) for link in page.links}
+        targets = {place.target for place in found if place.reach is Reach.PAGE and place.target != page.name}
+        return Counter(
+            spelling._replace(wrapper=wrapper)
+            for target in sorted(targets)
+            for spelling, path in self._paths(page, self._site.pages[target]).items()
+            for wrapper in sorted(wrappers.get(path, ()))
+        )
+
+    def href(
+        self, page: Page, target: Page, fragment: str | None, votes: list[Votes], escape: Callable[[str], str]
+    ) -> str:
+        """A link that is known to work. The first of `votes` that tells two spellings apart decides between them."""
+        paths = self._paths(page, target)
+        for spelling in self._spellings(list(paths), votes):
+            if (path := paths.get(spelling._replace(wrapper=Wrapper()))) is None:
+                continue
+            origin = self._site.base_url if spelling.start is Start.FULL else ""
+            path = origin + escape(path.removeprefix(urls.unescape(origin)))
+            section = fragment and self._links.fragment(target, fragment, spelling)
+            href = self._wrapped(spelling.wrapper, path, "#" + escape(section) if section else "")
+            if self._works(page, target, spelling, href):
+                return href
+        if self._site.resolver is None:
+            raise EditError(f"no address leads from this page to {target.name}; check --base-url.")
+        raise EditError(f"only a build can tell the address of {target.name}; {self._generator.advice}.")
+
+    def _spellings(self, possible: list[Spelling], votes: list[Votes]) -> Iterator[Spelling]:
+        """Those that the site uses, and then those that are safe without an example."""
+        safe = list(self._links.safe)
+        if self._site.resolver is None:  # every address is known, but a plain folder's links to files are not rewritten
+            is_plain = not self._generator.configurations and safe[0] in BY_FILE
+            safe = [*([_ROOTED] if is_plain else safe), *BY_ADDRESS]
+        order = {spelling: number for number, spelling in enumerate(dict.fromkeys([*safe, *possible]))}
+        yield from sorted(
+            dict.fromkeys(spelling for counted in votes for spelling in counted),
+            key=lambda each: ([-counted[each] for counted in votes], order.get(each._replace(wrapper=Wrapper()), 0)),
+        )
+        yield from safe
+
+    def _wrapped(self, wrapper: Wrapper, path: str, fragment: str) -> str:
+        if wrapper in self._hold_fragments:
+            return wrapper.before + path + fragment + wrapper.after
+        return wrapper.before + path + wrapper.after + fragment
+
+    def _works(self, page: Page, target: Page, spelling: Spelling, href: str) -> bool:
+        is_by_file = spelling.ending in (Ending.SOURCE, Ending.STEM)
+        is_relative = spelling.start in (Start.RELATIVE, Start.DOTTED)
+        if self._site.resolver is None:
+            # A built site cannot follow what its generator would have rewritten.
+            if spelling.wrapper != Wrapper() or (spelling.ending is Ending.SOURCE and is_relative):
+                return spelling.start is not Start.LAST and (spelling.start is not Start.TOP or is_by_file)
+        elif not is_by_file and not (target.is_address_known and (page.is_address_known or not is_relative)):
+            return False
+        found = self._site.resolve_directly(page, href)
+        return found.reach is Reach.PAGE and found.target == target.name
+
+    def _paths(self, page: Page, target: Page) -> dict[Spelling, str]:
+        return self._links.paths(page, target, self._name_of(page), self._name_of(target))

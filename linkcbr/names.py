@@ -1,0 +1,55 @@
+"""What the name of a file says about its page."""
+
+import re
+
+from linkcbr import urls
+
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES)  # of every format
+INDEX_NAMES = ("index", "_index", "README")
+
+_ENDING = re.compile(
+    rf"(?:(?:^|/)(?:{'|'.join(INDEX_NAMES)}))?(?:{'|'.join(map(re.escape, PAGE_SUFFIXES))})$|/$", re.IGNORECASE
+)
+
+
+def is_markdown_name(name: str) -> bool:
+    return name.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def is_page_name(name: str) -> bool:
+    """Whether a file of this name is in a format that linkcbr reads."""
+    return name.lower().endswith(PAGE_SUFFIXES)
+
+
+def is_index(name: str) -> bool:
+    """Whether the page stands for its folder."""
+    return name.rpartition("/")[2].rpartition(".")[0] in INDEX_NAMES
+
+
+def folder_of(name: str) -> str:
+    """With its last slash, or empty at the top."""
+    return name[: name.rfind("/") + 1]
+
+
+def bare_path(path: str) -> str:
+    """guide/x for each of guide/x.md, guide/x/, guide/x.html and guide/x/index.html, which are one page."""
+    return _ENDING.sub("", urls.composed(path))
+
+
+def published_address(name: str, as_folder: bool) -> str:
+    """Where most generators publish the page: guide/x/ or guide/x.html."""
+    if is_index(name):
+        return folder_of(name) + ("" if as_folder else "index.html")
+    return name.rpartition(".")[0] + ("/" if as_folder else ".html")
+
+
+def file_at(address: str) -> str:
+    """The file that a static host serves at `address`."""
+    return address + "index.html" if address[-1:] in ("", "/") else address
+
+
+def title_from_name(name: str) -> str:
+    words = re.sub("[-_]", " ", published_address(name, True).rstrip("/").rpartition("/")[2]) or "Home"
+    return words.capitalize() if words.islower() else words

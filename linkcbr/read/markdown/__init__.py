@@ -1,1 +1,0 @@
-"""Reading Markdown as its generator would publish it, without running the generator."""
