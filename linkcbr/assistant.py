@@ -157,6 +157,10 @@ class Assistant:
             raise LinkcbrError(_UNKNOWN_ID, missing[0])
         return [found[key] for key in ids]
 
+    def remember(self, proposal: Proposal) -> Proposal:
+        """Make a proposal of the caller's own known by its id. It comes back with its place in the source."""
+        return self._work.show([proposal])[0]
+
     def accept(self, ids: Sequence[str]) -> Recorded:
         return self.feedback.accept(self.site, self.find(ids))
 
@@ -244,7 +248,7 @@ class Assistant:
         engine = work.engine()
         if self._trusted is None or self._trusted[0] is not engine:  # the review page asks again after each decision
             self._trusted = engine, Trust(*rehearsal(engine, self.settings), [p.quality for p in replay(engine).pages])
-        results = (self.check(), proposals, ranked, self._trusted[1])
+        results = (self.check(), proposals, ranked, self._trusted[1], least)
         return audit(site, *results, show=work.show, positions=work.positions(site), now=work.clock(), page=self.page)
 
     def evaluate(self) -> "Evaluation":

@@ -91,6 +91,7 @@ def audit(
     proposals: list[Proposal],
     ranked: Sequence[Proposal],
     trust: Trust,
+    min_probability: float,
     *,
     show: Callable[[list[Proposal]], list[Proposal]],
     positions: Positions,
@@ -120,7 +121,7 @@ def audit(
     ]
     title = next((each.title for each in pages if each.depth == 0), "") or address or ""
     places = _places(links, needy, ranked, show)
-    further = [] if page else show(_further(proposals, ranked))
+    further = [] if page else show(_further(proposals, [p for p in ranked if p.probability >= min_probability]))
     stubs = [
         Stub(name, printable(site.resolve(each, "").target) if site.is_redirect(name) else None)
         for name, each in site.pages.items()
@@ -130,13 +131,13 @@ def audit(
     return Audit(title, page, partial, unchecked, proposals, further, findings, places, pages, stubs, trust)
 
 
-def _further(proposals: list[Proposal], ranked: Sequence[Proposal]) -> list[Proposal]:
-    """A page's limit may cut the very link that its target needs most."""
-    listed, least = {p.id for p in proposals}, min((p.probability for p in proposals), default=1)
+def _further(proposals: list[Proposal], likely: Sequence[Proposal]) -> list[Proposal]:
+    """The limit for one page may cut the very link that its target needs most."""
     inbound: dict[str, list[Proposal]] = defaultdict(list)
-    for proposal in ranked:
-        if proposal.probability >= least and not urls.is_url(proposal.target):
+    for proposal in likely:
+        if not urls.is_url(proposal.target):
             inbound[proposal.target].append(proposal)
+    listed = {proposal.id for proposal in proposals}
     return [proposal for each in inbound.values() for proposal in each[:INBOUND] if proposal.id not in listed]
 
 

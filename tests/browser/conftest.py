@@ -1,26 +1,37 @@
-"""A headless Chromium for the tests in this folder."""
+"""Headless browsers for the tests in this folder: Chromium, and Firefox for one pass."""
 
 import os
 import shutil
 
 import pytest
+from support.firefox import running_firefox
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-FLAGS = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
+CHROMIUM_FLAGS = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
 
 
-@pytest.fixture(scope="session")
+def installed(*names):
+    if executable := next(filter(None, map(shutil.which, names)), None):
+        return executable
+    give_up = pytest.fail if os.environ.get("LINKCBR_REQUIRE_BROWSER") else pytest.skip
+    return give_up(f"no such browser on PATH; install one of {', '.join(names)}")
+
+
+@pytest.fixture(scope="module")
 def browser():
-    executable = next(filter(None, map(shutil.which, NAMES)), None)
-    if executable is None:
-        give_up = pytest.fail if os.environ.get("LINKCBR_REQUIRE_BROWSER") else pytest.skip
-        give_up(f"no browser on PATH; install one of {', '.join(NAMES)}")
+    executable = installed("chromium", "chromium-browser", "google-chrome")
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable, args=FLAGS)
+    with (
+        sync_playwright() as driver,
+        driver.chromium.launch(executable_path=executable, args=CHROMIUM_FLAGS) as chromium,
+    ):
         yield chromium
-        chromium.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    with running_firefox(installed("firefox-esr"), tmp_path_factory.mktemp("profile")) as running:
+        yield running
 
 
 @pytest.fixture
@@ -28,7 +39,6 @@ def page(browser):
     """A fresh tab. An error that a script leaves uncaught fails the test."""
     errors = []
     with browser.new_context() as context:
-        tab = context.new_page()
-        tab.on("pageerror", errors.append)
-        yield tab
+        context.on("weberror", lambda raised: errors.append(raised.error))
+        yield context.new_page()
     assert not errors

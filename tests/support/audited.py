@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 
-from support.sites import html_page, write_files
+from support.sites import html_page, run, write_files
 
 MENU = '<nav><a href="index.html">Home</a> <a href="contact.html">Contact</a></nav>'
 
@@ -84,3 +84,10 @@ def serving(folder):
             yield f"http://127.0.0.1:{server.server_port}/"
         finally:
             server.shutdown()
+
+
+def report_of(site, *options):
+    """The file:// address of the site's report, which is written beside it."""
+    report = site.parent / "report.html"
+    assert run("audit", site.name, "-o", report, *options, cwd=site.parent).returncode == 0
+    return report.as_uri()

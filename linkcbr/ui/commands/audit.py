@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -35,15 +36,32 @@ def command(output: str | None, form: str | None, opens: bool, **options: Any) -
     else:
         from linkcbr.ui.report.render import render
 
-        text = render(audit)
+        text = render(audit, apply_command=_apply_command(options))
     if output == "-" or (output is None and is_json):
         click.echo(text)
         return
     # The working folder is often the site itself, or what a generator publishes.
     path = path or Path(tempfile.mkdtemp(prefix="linkcbr-"), "report.html")
     path.write_bytes(f"{text}\n".encode(errors="replace"))
-    totals = (len(audit.pages), "page"), (len(audit.proposals), "proposal"), (len(audit.findings), "finding")
+    totals = (audit.page_count, "page"), (len(audit.proposals), "proposal"), (len(audit.findings), "finding")
     partial = " The crawl is partial." if audit.partial else ""
     click.echo(safe(f"{', '.join(counted(*total) for total in totals)}.{partial} The report is in {path}"))
     if opens:
         webbrowser.open(path.absolute().as_uri())
+
+
+def _apply_command(options: dict[str, Any]) -> str:
+    """For the folder in which `audit` ran. A report is passed round, so it names none of the folders above a path."""
+
+    def short(path: str) -> str:
+        if not Path(path).is_absolute():
+            return path
+        return (
+            Path(path).relative_to(Path.cwd()).as_posix() if Path(path).is_relative_to(Path.cwd()) else Path(path).name
+        )
+
+    words = ["linkcbr", "apply", short(options["path"])]
+    words += ["--source", short(options["source"])] if options["source"] else []
+    for name in ("base_url", "content"):
+        words += [f"--{name.replace('_', '-')}", options[name]] if options[name] else []
+    return shlex.join(words)

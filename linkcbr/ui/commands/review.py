@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import click
@@ -22,12 +23,14 @@ def command(port: int, opens: bool | None, **options: Any) -> None:
     import webbrowser
 
     from linkcbr.ui.review.desk import Desk
-    from linkcbr.ui.review.server import ReviewServer
+    from linkcbr.ui.review.live_report import LiveReport
+    from linkcbr.ui.review.server import ReviewServer, review_app
 
     with opened(**options) as assistant:
         desk = Desk(assistant)
-        desk.page()
-    server = ReviewServer(desk, port)
+        report = LiveReport(assistant, desk)
+        report.page()
+    server = ReviewServer(partial(review_app, desk, report), port)
     click.echo(server.url)
     click.echo("Review the site at that address. Ctrl-C ends it.", err=True)
     # Without a desktop, `webbrowser` would take over the terminal with a text browser.

@@ -22,6 +22,7 @@ ADVICE = {
 
 
 class Entry(NamedTuple):
+    subject: str  # tells it from the chapter's other entries
     findings: list[Finding]  # of one target, of one phrase, or the one of a page
     places: Places | None
 
@@ -36,7 +37,7 @@ class Chapter(NamedTuple):
 def chapters(audit: Audit, facts: Mapping[str, PageFacts]) -> list[Chapter]:
     """Within a kind, what concerns most links comes first, or what has the likeliest cure, or the weightiest page."""
     places = {each.page: each for each in audit.places}
-    groups: dict[Fault, dict[object, list[Finding]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[Fault, dict[str, list[Finding]]] = {kind: defaultdict(list) for kind in Fault}
     for finding in audit.findings:
         groups[finding.kind][_subject(finding)].append(finding)
 
@@ -47,16 +48,19 @@ def chapters(audit: Audit, facts: Mapping[str, PageFacts]) -> list[Chapter]:
 
     found = []
     for kind, by_subject in groups.items():
-        entries = [Entry(each, places[each[0].page] if kind in LACK_INBOUND else None) for each in by_subject.values()]
+        entries = [
+            Entry(subject, findings, places[findings[0].page] if kind in LACK_INBOUND else None)
+            for subject, findings in by_subject.items()
+        ]
         size = sum(map(len, by_subject.values()))
         found.append(Chapter(kind, ADVICE[kind], size, sorted(entries, key=weight, reverse=True)))
     return found
 
 
-def _subject(finding: Finding) -> object:
+def _subject(finding: Finding) -> str:
     if finding.quote:
         return finding.quote.phrase.casefold()
-    return (missing_part(finding), finding.why, finding.mend) if finding.target else finding.page
+    return f"{missing_part(finding)} {finding.why} {finding.mend}" if finding.target else finding.page
 
 
 def missing_part(finding: Finding) -> str:

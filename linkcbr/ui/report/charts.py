@@ -1,14 +1,15 @@
 """The figures behind the report's pictures."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from math import ceil, log1p
+from operator import attrgetter
 from typing import NamedTuple
 
 from linkcbr.audit.sections import REST
-from linkcbr.audit.site_audit import Audit, PageFacts
-from linkcbr.cbr.quality import Quality, cumulated
+from linkcbr.audit.site_audit import Audit, PageFacts, Trust
+from linkcbr.cbr.quality import Quality
 from linkcbr.ui.terminal import safe
 
 SHADES = 5
@@ -28,11 +29,15 @@ class Bar(NamedTuple):
 
 
 class Curve(NamedTuple):
-    name: str
-    share: float | None
-    along: str  # what the horizontal axis sums up
-    total: int
+    share: float
     points: str  # within a square of 100, as SVG wants them
+
+
+class Chart(NamedTuple):
+    name: str
+    meaning: str
+    shown: Curve  # of the proposals that the user gets
+    case_base: Curve | None
 
 
 def section_names(audit: Audit) -> list[str]:
@@ -58,37 +63,36 @@ def depths(audit: Audit) -> list[Bar]:
     return [*bars, Bar("no way there", counts[None])] if bars and counts[None] else bars
 
 
-def curves(replay: Sequence[Quality]) -> list[Curve]:
-    """Haffner et al., section 5: the running sum of hits against that of links, and that of all proposals."""
-    whole, hits = cumulated(replay), list(accumulate((page.hits for page in replay), initial=0.0))
-
-    def points(amounts: list[float]) -> str:
-        sums = list(accumulate(amounts, initial=0.0))
-        shown = [*range(0, len(sums) - 1, len(sums) // CURVE_POINTS + 1), len(sums) - 1]
-        return " ".join(f"{100 * sums[at] / sums[-1]:.1f},{100 - 100 * hits[at] / sums[-1]:.1f}" for at in shown)
-
-    if not whole.links or not whole.proposed:
-        return []
-    links, proposed = [float(page.links) for page in replay], [page.proposed for page in replay]
+def curves(trust: Trust) -> list[Chart]:
+    """Haffner et al., section 5: the running sum of hits against that of links, and against that of all proposals."""
+    measures = (("QCR", "recall", attrgetter("links")), ("QCP", "precision", attrgetter("proposed")))
     return [
-        Curve("QCR", whole.qcr, "links", whole.links, points(links)),
-        Curve("QCP", whole.qcp, "proposed", round(whole.proposed), points(proposed)),
+        Chart(name, meaning, shown, _curve(trust.replay, amount))
+        for name, meaning, amount in measures
+        if trust.is_telling and (shown := _curve(trust.shown, amount))
     ]
+
+
+def _curve(pages: Sequence[Quality], amount: Callable[[Quality], float]) -> Curve | None:
+    hits = list(accumulate((page.hits for page in pages), initial=0.0))
+    sums = list(accumulate(map(amount, pages), initial=0.0))
+    if not (total := sums[-1]):
+        return None
+    drawn = [*range(0, len(pages), len(sums) // CURVE_POINTS + 1), len(pages)]
+    points = " ".join(f"{100 * sums[at] / total:.1f},{100 - 100 * hits[at] / total:.1f}" for at in drawn)
+    return Curve(hits[-1] / total, points)
 
 
 def graph(audit: Audit) -> dict[str, object]:
     """What the script draws a neighbourhood from. Pages are numbers, as each is named many times."""
     numbers = {page.page: number for number, page in enumerate(audit.pages)}
-    proposals = {p.id: p for p in (*audit.proposals, *(p for each in audit.places for p in each.proposals))}
-    proposed = [(numbers[p.page], numbers[p.target], p.probability) for p in proposals.values() if p.target in numbers]
-    shown = Counter(page for p in audit.proposals for page in (p.page, p.target) if page in numbers)
+    shown = Counter(page for p in audit.proposals for page in (p.page, p.target))
     # To begin with, a page that shows every sort of line, and no more of them than fit.
-    busiest = max(audit.pages, key=lambda p: min(shown[p.page], 4) * min(len(p.backlinks), 6), default=None)
+    busiest = max(audit.pages, key=lambda p: (0 < shown[p.page] <= 4, min(len(p.backlinks), 6)), default=None)
     return {
         "pages": [
             (page.page, safe(page.title), page.url, page.pagerank, [numbers[name] for name in page.backlinks])
             for page in audit.pages
         ],
-        "proposed": proposed,
         "first": audit.page or (busiest and busiest.page),
     }

@@ -11,7 +11,6 @@ from linkcbr.ui.report.chapters import missing_part
 from linkcbr.ui.terminal import counted, percent
 
 SHOWN = 4
-ENOUGH_PROPOSED = 10  # for their share of hits to mean anything
 LIKELY = 0.8
 
 
@@ -27,7 +26,7 @@ def priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> list[Priority]:
 
 
 def trust_sentence(trust: Trust) -> str:
-    if trust.proposed < ENOUGH_PROPOSED:
+    if not trust.is_telling:
         return "This site has too few links in its sentences to test the proposals against, so read each one with care."
     precision = trust.hits / trust.proposed
     advice = (
@@ -50,7 +49,8 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
         by_kind[finding.kind].append(finding)
 
     def title(name: str) -> str:
-        return f"“{facts[name].title}”" if name in facts and facts[name].title else name
+        """With the page's name, since many pages may be called "Index"."""
+        return f"“{facts[name].title}” ({name})" if name in facts and facts[name].title else name
 
     def commonest(kind: Fault) -> Priority:
         [(target, count)] = Counter(map(missing_part, by_kind[kind])).most_common(1)

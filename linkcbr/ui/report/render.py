@@ -15,13 +15,14 @@ from msgspec.structs import replace
 from linkcbr import __version__
 from linkcbr.audit.kinds import TITLES
 from linkcbr.audit.site_audit import Audit
+from linkcbr.decisions.current import plain_phrase
 from linkcbr.model import Position
 from linkcbr.ui.listing import link_of
 from linkcbr.ui.report import chapters, charts, priorities
 from linkcbr.ui.terminal import counted, percent, place, safe
 
 _HERE = Path(__file__).parent
-_ASSETS = ("report.css", "pictures.css", "lists.js", "neighbourhood.js", "report.js")
+_ASSETS = ("report.css", "pictures.css", "lists.js", "address.js", "neighbourhood.js", "report.js")
 
 
 class Review(NamedTuple):
@@ -30,17 +31,20 @@ class Review(NamedTuple):
     assets: Sequence[Path]
     version: int
     accepted: Collection[tuple[str, str]]  # pages and targets
+    obstacle: str | None  # why no link can be written
 
 
-def render(audit: Audit, review: Review | None = None) -> str:
+def render(audit: Audit, review: Review | None = None, apply_command: str = "linkcbr apply") -> str:
+    """`apply_command` is what writes a link of this site, once an id is added."""
+    early_script = (_HERE / "static" / "theme.js").read_text(encoding="utf-8")
     assets = [*(_HERE / "static" / name for name in _ASSETS), *(review.assets if review else ())]
     style, script = (
         "\n".join(path.read_text(encoding="utf-8") for path in assets if path.suffix == suffix)
         for suffix in (".css", ".js")
     )
     policy = (
-        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
-        "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if review else "")
+        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(early_script)} {_hash(script)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if review else "")
     )
     facts = {page.page: page for page in audit.pages}
     linked = Counter(name for page in audit.pages for name in page.backlinks)
@@ -58,12 +62,14 @@ def render(audit: Audit, review: Review | None = None) -> str:
             chapters=chapters.chapters(audit, facts),
             matrix=charts.matrix(audit, facts),
             depths=charts.depths(audit),
-            curves=charts.curves(audit.trust.replay),
+            curves=charts.curves(audit.trust),
             graph=charts.graph(audit),
             review=review,
             policy=policy,
             style=Markup(style),
+            early_script=Markup(early_script),
             script=Markup(script),
+            apply_command=apply_command,
         )
     )
 
@@ -90,6 +96,8 @@ def _environment() -> Environment:
         finalize=lambda value: safe(value) if type(value) is str else value,
     )
     environment.filters.update(counted=counted, percent=percent, link_of=link_of, number="{:,}".format)
+    environment.filters.update(plain_phrase=plain_phrase)
+    environment.globals.update(zip=zip)
     environment.globals.update(place=_place, missing_part=chapters.missing_part, titles=TITLES, release=__version__)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

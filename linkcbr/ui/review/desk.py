@@ -1,33 +1,40 @@
-"""One sitting of review: what the page shows, the decisions made on it, and the way back from each."""
+"""One sitting of review: the decisions made on the proposals that were offered, and the way back from each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Meta, Struct
 
 from linkcbr.assistant import Assistant
-from linkcbr.edit.plan import Change
+from linkcbr.decisions.current import plain_phrase
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
-from linkcbr.site import Site
-from linkcbr.ui.report.render import Review, render
+from linkcbr.store.decisions import Recorded
+from linkcbr.ui.review.messages import links, sentence
+from linkcbr.ui.review.outcomes import Handled, Outcome, outcomes
+from linkcbr.ui.review.revision import Choices, Revision, choices, revised
 
-Action = Literal["accept", "reject", "never"]
-
-_ASSETS = sorted((Path(__file__).parent / "static").glob("review.*"))
+TRIED_PAGES = 5  # to learn whether a site can be written at all
 
 
-class Outcome(Struct, frozen=True):
-    id: str
-    state: Literal["written", "accepted", "rejected", "open"]
+class Request(Struct, frozen=True, forbid_unknown_fields=True):
+    action: Literal["accept", "reject", "never"]
+    ids: Annotated[list[str], Meta(min_length=1)]
+    revision: Revision | None = None  # of one proposal that is accepted
+
+
+class Answer(Struct, frozen=True):
     message: str
+    outcomes: dict[str, Outcome]
+    failed: bool = False
+    reopened: list[str] = []
 
 
 class _Step(NamedTuple):
-    id: str
+    ids: list[str]
     take_back: Callable[[], object]
+    when_undone: str
 
 
 class Desk:
@@ -35,88 +42,133 @@ class Desk:
 
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
-        self._is_live = isinstance(assistant.location.origin, Path)  # a crawl is not repeated every second
-        self._seen: tuple[Site, str] | None = None
-        self._version = 0
-        self._page: tuple[int, str] | None = None
+        self._has_files = isinstance(assistant.location.origin, Path)  # a crawl is not repeated every second
+        self._has_edits = False
         self._offered: dict[str, Proposal] = {}
+        self._handled: dict[str, Handled] = {}
         self._steps: list[_Step] = []
 
-    def version(self) -> int:
-        """Grows whenever the page would differ. The author's own edits are learnt from at once."""
-        assistant = self._assistant
-        if self._is_live and (changes := assistant.update(relearn=False)) and (changes.changed or changes.removed):
-            assistant.update()
-        site, decisions = assistant.site, assistant.feedback.fingerprint()
-        if self._seen is None or self._seen[0] is not site or self._seen[1] != decisions:
-            self._seen, self._version = (site, decisions), self._version + 1
-        return self._version
+    def offer(self, proposals: Iterable[Proposal]) -> None:
+        """Only a proposal that was offered can be decided on."""
+        self._offered |= {proposal.id: proposal for proposal in proposals}
 
-    def page(self) -> str:
-        version = self.version()
-        if self._page is None or self._page[0] != version:
-            audit = self._assistant.audit()
-            self._offered |= {p.id: p for p in (*audit.proposals, *(p for to in audit.places for p in to.proposals))}
-            accepted = {link[:2] for link in self._assistant.feedback.accepted_links(self._assistant.site)}
-            open_first = sorted(audit.proposals, key=lambda p: (p.page, p.target) in accepted)
-            self._page = version, render(replace(audit, proposals=open_first), Review(_ASSETS, version, accepted))
-        return self._page[1]
+    def learn_edits(self) -> None:
+        """The desk's own writes are not learnt, so that the other proposals stay from one decision to the next."""
+        self._look_again()
+        if self._has_edits:
+            self._has_edits = False
+            self._assistant.update()
 
-    def decide(self, action: Action, proposal_id: str) -> Outcome:
-        if (proposal := self._offered.get(proposal_id)) is None:
-            raise LinkcbrError("no proposal on this page has that id; load the page again.")
-        return {"accept": self._accept, "reject": self._reject, "never": self._never}[action](proposal)
+    def obstacle(self, proposals: Iterable[Proposal]) -> str | None:
+        """Why no link can be written on this site, if a trial on a few pages says so."""
+        if not self._has_files and self._assistant.settings.source is None:
+            return sentence("a crawled page has no file to write in; name the site's Markdown with --source DIR.")
+        placed_first = sorted((p for p in proposals if p.phrase), key=lambda p: p.source is None)
+        ids = list({proposal.page: proposal.id for proposal in placed_first}.values())[:TRIED_PAGES]
+        plan = self._assistant.apply(ids, dry_run=True) if ids else None
+        return sentence(plan.refused[0].why) if plan and not plan.changes else None
 
-    def undo(self) -> Outcome:
+    def outcomes(self) -> dict[str, Outcome]:
+        return outcomes(self._assistant, self._handled)
+
+    def choices(self, proposal_id: str) -> Choices:
+        return choices(self._assistant.site, self._standing([proposal_id])[0])
+
+    def decide(self, request: Request) -> Answer:
+        try:
+            proposals = self._standing(request.ids)
+            if request.action == "accept":
+                return self._accept(proposals, request.revision)
+            return self._reject(proposals) if request.action == "reject" else self._never(proposals[0])
+        except (LinkcbrError, OSError) as error:
+            return self._answer(sentence(error), failed=True)
+
+    def undo(self) -> Answer:
         """A step that cannot be taken back now stays, to be tried again."""
         if not self._steps:
-            raise LinkcbrError("there is nothing to undo in this review.")
-        self._steps[-1].take_back()
-        return Outcome(self._steps.pop().id, "open", "Undone.")
+            return self._answer("There is nothing to undo in this review.", failed=True)
+        try:
+            self._steps[-1].take_back()
+        except (LinkcbrError, OSError) as error:
+            return self._answer(sentence(error), failed=True)
+        step = self._steps.pop()
+        return Answer(step.when_undone, self.outcomes(), reopened=step.ids)
 
-    def _accept(self, proposal: Proposal) -> Outcome:
-        assistant = self._assistant
-        if not self._is_live and assistant.settings.source is None:
-            why = "a crawled page has no file to write in; name the site's Markdown with --source DIR."
-        elif (plan := assistant.apply([proposal.id])).refused:
-            why = plan.refused[0].why
-        else:
-            self._look_again()
-            [change] = plan.changes
-            self._steps.append(_Step(proposal.id, lambda: self._unwrite(change)))
-            return Outcome(proposal.id, "written", f"Written in {change.path.name}.")
-        ids = assistant.feedback.accept(assistant.site, [proposal]).ids
-        self._steps.append(_Step(proposal.id, lambda: assistant.feedback.forget(ids, only="accept")))
-        return Outcome(proposal.id, "accepted", f"Accepted, but not written: {why}")
-
-    def _reject(self, proposal: Proposal) -> Outcome:
-        feedback = self._assistant.feedback
-        ids = feedback.reject(self._assistant.site, [proposal]).ids
-        self._steps.append(_Step(proposal.id, lambda: feedback.forget(ids, only="reject")))
-        return Outcome(proposal.id, "rejected", "Rejected.")
-
-    def _never(self, proposal: Proposal) -> Outcome:
-        feedback, phrase = self._assistant.feedback, proposal.phrase
-        if phrase is None:
-            raise LinkcbrError('a "see also" has no phrase; reject it instead.')
-        is_new = bool(feedback.reject_phrase(phrase).entries)
-        self._steps.append(_Step(proposal.id, lambda: is_new and feedback.forget_phrase(phrase)))
-        return Outcome(proposal.id, "rejected", f"“{phrase}” will not be proposed again.")
-
-    def _unwrite(self, change: Change) -> None:
-        """The journal is shared with `linkcbr apply` and `linkcbr undo`, which may have run in the meantime."""
-        if (data := change.path.read_bytes()) == change.before:
-            return
-        if data != change.after:
-            raise LinkcbrError(f"{change.path.name} was edited since; take the link out by hand, or revert that edit.")
-        undone = self._assistant.undo(only=change.ids[0])
+    def _standing(self, ids: Sequence[str]) -> list[Proposal]:
+        """Those that can still be decided on: another tab, or an editor, may have been quicker. At least one."""
+        if not self._offered.keys() >= set(ids):
+            raise LinkcbrError("no proposal on this page has that id; load the page again.")
         self._look_again()
-        if undone is None:
-            raise LinkcbrError("undo does not reach back this far; take the link out by hand.")
-        if undone.refused:
+        for key in ids:
+            self._handled.setdefault(key, Handled(self._offered[key]))
+        found = outcomes(self._assistant, {key: self._handled[key] for key in ids})
+        closed = {key: outcome for key, outcome in found.items() if outcome.state != "accepted"}
+        if not (standing := [self._offered[key] for key in dict.fromkeys(ids) if key not in closed]):
+            raise LinkcbrError(f"that proposal no longer stands. {closed[ids[0]].message}")
+        return standing
+
+    def _accept(self, proposals: list[Proposal], revision: Revision | None) -> Answer:
+        assistant, ids = self._assistant, [proposal.id for proposal in proposals]
+        if revision:
+            ids, proposals = ids[:1], [assistant.remember(revised(assistant.site, proposals[0], revision))]
+        if obstacle := self.obstacle([]):
+            changes, whys = {}, {proposal.id: obstacle for proposal in proposals}
+        else:
+            plan = assistant.apply([proposal.id for proposal in proposals])
+            changes = {key: change for change in plan.changes for key in change.ids}
+            whys = {refusal.id: sentence(refusal.why) for refusal in plan.refused}
+            self._look_again(is_own_write=True)
+        why = next(iter(whys.values()), "")
+        if revision and why:  # the author can choose again, so nothing is recorded
+            return self._answer(why, failed=True)
+        for key, proposal in zip(ids, proposals, strict=True):
+            self._handled[key] = Handled(proposal, changes.get(proposal.id), whys.get(proposal.id))
+        written = [proposal for proposal in proposals if proposal.id in changes]
+        unwritten = [proposal for proposal in proposals if proposal.id not in changes]
+        recorded = assistant.feedback.accept(assistant.site, unwritten) if unwritten else None
+
+        def take_back() -> None:
+            self._unwrite(written)
+            if recorded:
+                assistant.feedback.take_back(recorded)
+
+        if written or (recorded and recorded.entries):
+            undone = f"Took out {links(written)}." if written else f"Took back your acceptance of {links(unwritten)}."
+            self._steps.append(_Step(ids, take_back, undone))
+        said = [f"Wrote {links(written)}."] if written else []
+        said += [f"Accepted {links(unwritten)}, but could not write there. {why}"] if unwritten else []
+        return self._answer(" ".join(said))
+
+    def _reject(self, proposals: list[Proposal]) -> Answer:
+        recorded = self._assistant.feedback.reject(self._assistant.site, proposals)
+        self._note(proposals, recorded, f"Took back your rejection of {links(proposals)}.")
+        return self._answer(f"Rejected {links(proposals)}.")
+
+    def _never(self, proposal: Proposal) -> Answer:
+        if (phrase := proposal.phrase) is None:
+            raise LinkcbrError('a "see also" has no phrase; reject it instead.')
+        self._note([proposal], self._assistant.feedback.reject_phrase(phrase), f"“{phrase}” may be proposed again.")
+        for other in self._offered.values():
+            if other.phrase and plain_phrase(other.phrase) == plain_phrase(phrase):
+                self._handled.setdefault(other.id, Handled(other))
+        return self._answer(f"“{phrase}” will not be proposed again, on any page.")
+
+    def _note(self, proposals: list[Proposal], recorded: Recorded, when_undone: str) -> None:
+        ids = [proposal.id for proposal in proposals]
+        self._steps.append(_Step(ids, lambda: self._assistant.feedback.take_back(recorded), when_undone))
+
+    def _unwrite(self, written: list[Proposal]) -> None:
+        if not written:
+            return
+        undone = self._assistant.undo(only=written[0].id)
+        self._look_again(is_own_write=True)
+        if undone and undone.refused:
             raise LinkcbrError(undone.refused[0].why, undone.refused[0].path)
 
-    def _look_again(self) -> None:
-        """Without learning, so that the other proposals stay as they are from one decision to the next."""
-        if self._is_live:
-            self._assistant.update(relearn=False)
+    def _look_again(self, is_own_write: bool = False) -> None:
+        if self._has_files:
+            changes = self._assistant.update(relearn=False)
+            self._has_edits |= not is_own_write and bool(changes.changed or changes.removed)
+
+    def _answer(self, message: str, failed: bool = False) -> Answer:
+        return Answer(message, self.outcomes(), failed)

@@ -1,72 +1,103 @@
-// One page between the pages that link to it and those that it links to.
+// One page between the pages that link to it and those that it links to, and below it the links that they lack.
 
 const ROW_PIXELS = 32; // as in pictures.css
 const MAX_LINKED = 8;
 const MAX_PROPOSED = 5;
 
+let graph = readGraph();
+let drawnPage = null;
+
 function readGraph() {
-  const { pages: rows, proposed, first } = JSON.parse(document.getElementById("graph").textContent);
-  const pages = rows.map(([name, title, url, rank]) => ({
-    name, title: title || name, url, rank, inward: [], outward: [],
-  }));
-  const join = (from, to, probability) => {
-    pages[from].outward.push({ page: pages[to], probability });
-    pages[to].inward.push({ page: pages[from], probability });
-  };
-  rows.forEach((row, to) => row[4].forEach((from) => join(from, to, null)));
-  for (const link of proposed) join(...link);
+  const { pages: rows, first } = JSON.parse(document.getElementById("graph").textContent);
+  const pages = rows.map(([name, title, url, rank]) => ({ name, title: title || name, url, rank, in: [], out: [] }));
+  for (const [to, row] of rows.entries()) {
+    for (const from of row[4]) {
+      pages[from].out.push(pages[to]);
+      pages[to].in.push(pages[from]);
+    }
+  }
   return { pages: new Map(pages.map((page) => [page.name, page])), first };
 }
 
-function linkTo({ page, probability }) {
-  const isProposed = probability !== null;
+// Copies of the cards, from all over the report, whose `end` ("page" or "target") is this page. The likeliest first.
+function cardsOf(page, end) {
+  const cards = all(".proposal:not(#neighbourhood *)").filter((card) => card.dataset[end] === page.name);
+  const copies = [...new Map(cards.map((card) => [card.dataset.id, card])).values()].map((card) => card.cloneNode(true));
+  for (const copy of copies) Object.assign(copy, { className: "proposal", hidden: false });
+  return copies.sort((a, b) => b.dataset.probability - a.dataset.probability);
+}
+
+function linkTo(page, card) {
+  const chance = card ? `${card.querySelector(".chance").textContent}${card.dataset.form === "see-also" ? " see also" : ""} · ` : "";
   return element("a", {
     href: `#page=${encodeURIComponent(page.name)}`,
-    title: isProposed ? `Proposed: ${page.name}` : page.name,
-    className: isProposed ? "proposed" : "",
-    textContent: isProposed ? `${Math.round(100 * probability)}% · ${page.title}` : page.title,
+    title: card ? `Proposed: ${page.name}` : page.name,
+    className: card ? "proposed" : "",
+    textContent: chance + page.title,
   });
 }
 
-const existing = (links) => links.filter((link) => link.probability === null).sort((a, b) => b.page.rank - a.page.rank);
+function svg(tag, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return made;
+}
 
-// A column of pages, and the lines from them to the centre, which is at `centre` on a scale of 0 to 100.
-function side(links, centre, none) {
-  const linked = existing(links);
-  const proposed = links.filter((link) => link.probability !== null).sort((a, b) => b.probability - a.probability);
-  const shown = [...proposed.slice(0, MAX_PROPOSED), ...linked.slice(0, MAX_LINKED)];
-  const rows = shown.map(linkTo);
-  const note = linked.length > MAX_LINKED ? `and ${linked.length - MAX_LINKED} more` : shown.length ? "" : none;
-  if (note) rows.push(element("span", { className: "quiet" }, note));
+const weightiestFirst = (pages) => pages.toSorted((a, b) => b.rank - a.rank);
 
-  const svg = (tag, attributes) => {
-    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    return made;
+// The rows of one side of the drawing. `farEnd` is the end of each card at which the other page stands.
+function rowsOfSide(linked, cards, farEnd, none) {
+  const open = cards.filter((card) => graph.pages.has(card.dataset[farEnd]) && !card.dataset.state);
+  const some = (links, most, what) => {
+    const rest = element("span", { className: "quiet" }, `and ${links.length - most} more${what}`);
+    return links.length > most ? [...links.slice(0, most), rest] : links;
   };
+  const proposed = open.map((card) => linkTo(graph.pages.get(card.dataset[farEnd]), card));
+  const existing = weightiestFirst(linked).map((page) => linkTo(page));
+  const rows = [...some(proposed, MAX_PROPOSED, " proposed, listed below"), ...some(existing, MAX_LINKED, "")];
+  return rows.length ? rows : [element("span", { className: "quiet" }, none)];
+}
+
+// A column of rows, and the lines from its links to the centre, which is at `centre` on a scale of 0 to 100.
+function side(rows, centre, label) {
   const height = rows.length * ROW_PIXELS;
   const lines = svg("svg", { viewBox: `0 0 100 ${height}`, height, preserveAspectRatio: "none", "aria-hidden": true });
-  shown.forEach((_, at) => {
+  for (const [at, row] of rows.entries()) {
     const y = (at + 0.5) * ROW_PIXELS;
     const end = height / 2 + (y - height / 2) / 10;
-    lines.append(svg("path", { d: `M${100 - centre},${y} C50,${y} 50,${end} ${centre},${end}`, class: rows[at].className }));
-  });
-  const label = centre ? "Pages that link here" : "Pages that this links to";
+    const d = `M${100 - centre},${y} C50,${y} 50,${end} ${centre},${end}`;
+    if (row.href) lines.append(svg("path", { d, class: row.className }));
+  }
   return [element("ul", { ariaLabel: label }, ...rows.map((row) => element("li", {}, row))), lines];
 }
 
-function drawNeighbourhood(page) {
-  const figure = document.getElementById("neighbourhood");
+function listCards(id, cards) {
+  const section = document.getElementById(id);
+  section.hidden = !cards.length;
+  section.querySelector(".count").textContent = cards.length;
+  section.querySelector("ol").replaceChildren(...cards);
+}
+
+function drawNeighbourhood(name) {
+  const page = graph.pages.get(name || graph.first);
+  const [figure, notice] = [document.getElementById("neighbourhood"), document.getElementById("no-such-page")];
   figure.hidden = !page;
-  if (!page) return;
+  notice.hidden = Boolean(page) || !name;
+  notice.querySelector("code").textContent = name;
+  if (!page || page === drawnPage) return;
+  drawnPage = page;
+
+  const [inbound, outbound] = [cardsOf(page, "target"), cardsOf(page, "page")];
   const centre = element("div", { className: "centre" }, element("b", {}, page.title), element("code", {}, page.name));
   if (page.url) centre.append(element("a", { href: page.url, target: "_blank", rel: "noreferrer" }, "Open the page"));
-  const inward = side(page.inward, 100, "No page's content links here");
-  const outward = side(page.outward, 0, "It links to no other page").reverse();
-  figure.querySelector(".drawing").replaceChildren(...inward, centre, ...outward);
+  const left = side(rowsOfSide(page.in, inbound, "page", "No page's content links here"), 100, "Pages that link here");
+  const right = side(rowsOfSide(page.out, outbound, "target", "It links to no other page"), 0, "Pages that this links to");
+  figure.querySelector(".drawing").replaceChildren(...left, centre, ...right.reverse());
 
-  const backlinks = existing(page.inward);
+  const backlinks = weightiestFirst(page.in).map((other) => element("li", {}, linkTo(other)));
   figure.querySelector("details").hidden = backlinks.length <= MAX_LINKED;
   figure.querySelector("summary").textContent = `All ${backlinks.length} backlinks`;
-  figure.querySelector(".backlinks").replaceChildren(...backlinks.map((link) => element("li", {}, linkTo(link))));
+  figure.querySelector(".backlinks").replaceChildren(...backlinks);
+  listCards("inbound", inbound);
+  listCards("outbound", outbound);
 }

@@ -1,57 +1,93 @@
-// The tabs, which follow the address: #proposals, #kind=broken, #page=NAME.
+// The report's behaviour: it draws what the address names, and every control changes the address.
 
-let graph = readGraph();
-let centred = graph.first;
+const SAVE_PLACE_MILLISECONDS = 200;
 
-const currentPanel = () => document.querySelector(".panel.current");
+let placeTimer;
 
-function redraw() {
-  drawNeighbourhood(graph.pages.get(centred) ?? graph.pages.get(graph.first));
-  filter(currentPanel());
+function draw() {
+  const panel = currentPanel();
+  if (panel.id === "proposals") sortProposals(panel);
+  if (panel.id === "pages") {
+    sortPages(panel);
+    drawNeighbourhood(control(panel, "page").value);
+  }
+  filter(panel);
+  document.dispatchEvent(new Event("drawn"));
+}
+
+function showControls(unknown = []) {
+  const notice = document.getElementById("unknown");
+  notice.hidden = !unknown.length;
+  notice.textContent = `This report has no ${unknown.join(" and no ")}, so that part of the address was left out.`;
+  writeAddress();
+  draw();
+  unfoldMatches(currentPanel());
 }
 
 function follow() {
-  const [[key, value] = []] = new URLSearchParams(location.hash.slice(1));
-  const id = { kind: "findings", page: "pages" }[key] ?? key;
-  const panel = all(".panel").find((each) => each.id === id) ?? document.getElementById(document.body.dataset.start);
-  for (const each of all(".panel")) each.classList.toggle("current", each === panel);
-  for (const tab of all(".tabs a")) tab.ariaCurrent = tab.hash === `#${panel.id}` ? "page" : null;
-  if (key === "page") centred = value;
-  if (id === "findings") panel.querySelector("[data-filter=kind]").value = value;
-  if (key === "kind") panel.querySelector("[type=search]").value = "";
-  redraw();
-  if (key === "page") document.getElementById("neighbourhood").focus();
-  else if (key) scrollTo(0, 0);
+  clearTimeout(placeTimer);
+  const place = history.state;
+  limits = place?.limits ?? {};
+  showControls(readAddress());
+  if (place) return restorePlace(place);
+  scrollTo(0, 0);
+  if (control(currentPanel(), "page")?.value) document.getElementById("neighbourhood").focus({ preventScroll: true });
 }
 
-const isTyping = (event) => event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey;
+// Among the pages, the table's search and order stay as they are.
+function go(link) {
+  const page = link.closest("#pages") && new URLSearchParams(link.hash.slice(1)).get("page");
+  savePlace();
+  history.pushState(null, "", page ? addressOf(currentPanel(), { page }) : link.hash);
+  follow();
+}
 
-addEventListener("hashchange", follow);
-addEventListener("beforeprint", () => all(".panel").forEach(filter));
-document.addEventListener("input", (event) => {
-  if (event.target.matches("[data-order]")) sortProposals();
-  filter(currentPanel());
+function sortByHeading(heading) {
+  const wasAscending = heading.ariaSort ? heading.ariaSort === "ascending" : heading.cellIndex > 0;
+  control(currentPanel(), "sort").value = (wasAscending ? "-" : "") + heading.dataset.column;
+  showControls();
+}
+
+function leaveSearch(box, keepsText) {
+  if (!keepsText) box.value = "";
+  box.blur();
+  showControls();
+}
+
+function unfoldForPrinting() {
+  const closed = all("details:not([open])");
+  for (const group of closed) group.open = true;
+  addEventListener("afterprint", () => closed.forEach((group) => (group.open = false)), { once: true });
+}
+
+const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
+const isTyping = (event) => event.target.matches("input") || hasModifier(event);
+
+history.scrollRestoration = "manual";
+addEventListener("popstate", follow);
+addEventListener("beforeprint", unfoldForPrinting);
+addEventListener("scroll", () => {
+  clearTimeout(placeTimer);
+  placeTimer = setTimeout(savePlace, SAVE_PLACE_MILLISECONDS);
+});
+document.addEventListener("input", (event) => event.target.closest(".panel .controls") && showControls());
+document.addEventListener("click", (event) => {
+  const [link, heading] = [event.target.closest("a[href^='#']"), event.target.closest(".listing th")];
+  if (event.target.closest("#theme")) theme.toggle();
+  else if (heading) sortByHeading(heading);
+  else if (link && !hasModifier(event) && !event.shiftKey) {
+    event.preventDefault();
+    go(link);
+  }
 });
 document.addEventListener("keydown", (event) => {
-  if (["Escape", "Enter"].includes(event.key) && event.target.matches("input")) event.target.blur();
-  if (event.key !== "/" || isTyping(event)) return;
-  event.preventDefault();
-  currentPanel().querySelector("[type=search]")?.focus();
-});
-for (const heading of all(".listing th")) {
-  heading.addEventListener("click", () => {
-    const wasAscending = heading.ariaSort ? heading.ariaSort === "ascending" : heading.cellIndex > 0;
-    for (const other of all(".listing th")) other.ariaSort = null;
-    heading.ariaSort = wasAscending ? "descending" : "ascending";
-    sortPages();
-    filter(currentPanel());
-  });
-}
-document.getElementById("theme").addEventListener("click", () => {
-  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const root = document.documentElement;
-  root.dataset.theme = (root.dataset.theme ?? usual) === "dark" ? "light" : "dark";
+  if (event.target.matches("[type=search]") && ["Escape", "Enter"].includes(event.key) && !event.isComposing) {
+    event.preventDefault();
+    leaveSearch(event.target, event.key === "Enter");
+  } else if (event.key === "/" && !isTyping(event)) {
+    event.preventDefault();
+    control(currentPanel(), "q")?.focus();
+  }
 });
 
-sortProposals();
 follow();

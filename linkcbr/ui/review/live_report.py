@@ -1,0 +1,40 @@
+"""The report of a site that is under review, kept true to its files."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from linkcbr.assistant import Assistant
+from linkcbr.site import Site
+from linkcbr.ui.report.render import Review, render
+from linkcbr.ui.review.desk import Desk
+
+_STATIC = Path(__file__).parent / "static"
+_ASSETS = [_STATIC / name for name in ("review.css", "client.js", "cards.js", "refresh.js", "change.js", "review.js")]
+
+
+class LiveReport:
+    def __init__(self, assistant: Assistant, desk: Desk) -> None:
+        self._assistant, self._desk = assistant, desk
+        self._seen: tuple[Site, str] | None = None
+        self._version = 0
+        self._page: tuple[int, str] | None = None
+
+    def version(self) -> int:
+        """Grows whenever the page would differ."""
+        self._desk.learn_edits()
+        site, decisions = self._assistant.site, self._assistant.feedback.fingerprint()
+        if self._seen is None or self._seen[0] is not site or self._seen[1] != decisions:
+            self._seen, self._version = (site, decisions), self._version + 1
+        return self._version
+
+    def page(self) -> str:
+        version = self.version()
+        if self._page is None or self._page[0] != version:
+            audit = self._assistant.audit()
+            self._desk.offer(audit.all_proposals)
+            accepted = {link[:2] for link in self._assistant.feedback.accepted_links(self._assistant.site)}
+            open_first = sorted(audit.proposals, key=lambda p: (p.page, p.target) in accepted)
+            review = Review(_ASSETS, version, accepted, self._desk.obstacle(audit.all_proposals))
+            self._page = version, render(replace(audit, proposals=open_first), review)
+        return self._page[1]
