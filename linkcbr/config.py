@@ -69,7 +69,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     language: str | None = None  # of pages that declare none
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    top: Count = 5
+    top: Count | None = None  # None: five for a page that has links, and no limit for one that has none
     min_probability: Share = 0.4
     outside_links: bool = True
     cases: CaseSettings = CaseSettings()

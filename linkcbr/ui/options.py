@@ -33,7 +33,9 @@ site_options = _all_of(
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
 )
 filter_options = _all_of(
-    click.option("--top", metavar="N", type=click.IntRange(min=1), help="At most N for each page.  [default: 5]"),
+    click.option(
+        "--top", metavar="N", type=click.IntRange(min=1), help="At most N for each page.  [default: 5 if it has links]"
+    ),
     click.option("--min-probability", metavar="P", type=click.FloatRange(0, 1), help="From 0 to 1.  [default: 0.4]"),
 )
 reviewer_option = click.option("--reviewer", metavar="NAME", help="Whose decisions.  [default: your name in git]")
