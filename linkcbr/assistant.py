@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from linkcbr.audit.broken import Broken, Check, check
 from linkcbr.audit.tracking import BrokenLinks
 from linkcbr.config import Settings
-from linkcbr.edit.outdated import why_outdated
 from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
-from linkcbr.model import Proposal, Verdict
+from linkcbr.model import Proposal
 from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, wanted_for
+from linkcbr.propose.outdated import why_outdated
 from linkcbr.read.documents import Documents
 from linkcbr.read.reader import Progress, no_progress
 from linkcbr.site import Site
@@ -31,12 +31,13 @@ if TYPE_CHECKING:
     from linkcbr.audit.kinds import Fault, Finding
     from linkcbr.audit.site_audit import Audit, Trust
     from linkcbr.edit.plan import Plan
-    from linkcbr.edit.writing import Undone
+    from linkcbr.edit.undo import History, Undone
     from linkcbr.evaluate.measure import Evaluation
     from linkcbr.propose.engine import Engine
     from linkcbr.propose.explain import Case, Explanation
 
 SECONDS_A_DAY = 86_400
+_SavedProposals = tuple[list[Proposal], list[str], float]  # with the warnings, and the time until which they hold
 _UNKNOWN_ID = "no proposal has this id on this site; give the path that `suggest` had, or run that again."
 
 
@@ -108,12 +109,13 @@ class Assistant:
         asked = msgspec.json.encode([self.settings, self.page, int(work.clock() // SECONDS_A_DAY)])
         key = digest(self.feedback.fingerprint(), asked, str(Path.cwd()))
         is_cacheable = self.settings.source is None and not work.is_behind
-        if is_cacheable and (saved := work.cache.load("proposals", work.state + key, tuple[list[Proposal], list[str]])):
-            proposals, work.warnings = saved
+        saved = work.cache.load("proposals", work.state + key, _SavedProposals) if is_cacheable else None
+        if saved and work.clock() < saved[2]:
+            proposals, work.warnings, _ = saved
             return proposals
         proposals = [*self.propose([self.page]), *self.inbound(self.page)] if self.page else self.propose()
         if is_cacheable:
-            work.cache.save("proposals", work.state + key, (proposals, work.warnings))
+            work.cache.save("proposals", work.state + key, (proposals, work.warnings, work.next_expiry))
         return proposals
 
     def propose(
@@ -172,32 +174,35 @@ class Assistant:
         self.update(relearn=False)
         found = self._work.look_up(ids := _plain(ids))
         site = self._work.with_generated({proposal.target for proposal in found.values()})
-        whys = {key: why_outdated(site, found[key]) if key in found else _UNKNOWN_ID for key in ids}
+        whys = {key: self._why_outdated(site, found[key], True) if key in found else _UNKNOWN_ID for key in ids}
         refused = {key: why for key, why in whys.items() if why}
         return self._write(site, [found[key] for key in ids if key not in refused], refused, dry_run, record=True)
 
     def apply_all(self, *, dry_run: bool = False) -> "Plan":
         """Write each link of `suggest` that has a place, unless triage is against it. Nothing is recorded.
 
-        If `path` named a page, only that page is changed.
+        If `path` named a page, only that page is changed. The result also holds those that were `skipped`, and why.
         """
+        from linkcbr.edit.apply import for_apply_all
+
         self.update()
-        proposals = self.propose([self.page] if self.page else None)
-        wanted = [p for p in proposals if p.phrase and p.verdict is not Verdict.NOT_SUGGESTED]
-        placed = [p for p in wanted if p.source] or wanted  # if none is, each is refused with the reason
-        return self._write(self.site, placed, {}, dry_run, record=False)
+        wanted, skipped = for_apply_all(self.propose([self.page] if self.page else None))
+        return replace(self._write(self.site, wanted, {}, dry_run, record=False), skipped=skipped)
 
-    def undo(self, only: str | None = None) -> "Undone | None":
-        """Take back the last apply, and the acceptances that it recorded. None if there is none.
+    def why_outdated(self, proposal: Proposal) -> str | None:
+        """Why a proposal that was shown no longer fits the site, as of the last `update`, or the decisions."""
+        return self._why_outdated(self._work.with_generated({proposal.target}), proposal, may_overrule=False)
 
-        With `only`, an id, that apply must be the one that wrote it.
+    def undo(self, only: str | Collection[str] | None = None) -> "Undone | None":
+        """Take back the last apply or mend, and restore the decisions before it. None if there is none.
+
+        With `only`, just the edits with these ids are taken back, whenever they were written.
         """
-        from linkcbr.edit.writing import undo
+        return self._history().undo(self.feedback.take_back_applied, [only] if isinstance(only, str) else only)
 
-        undone = undo(Journal(self.location.folder), only)
-        if undone and undone.notes:
-            self.feedback.forget(undone.notes, only="accept")
-        return undone
+    def still_written(self, ids: Collection[str]) -> set[str]:
+        """Those of `ids` that were written, and still stand in their files on disk."""
+        return self._history().still_written(ids)
 
     def explain(self, proposal_id: str) -> "Explanation":
         from linkcbr.propose.explain import Explanation, evidence
@@ -261,6 +266,16 @@ class Assistant:
     def _least(self, min_probability: float | None) -> float:
         return self.settings.min_probability if min_probability is None else min_probability
 
+    def _why_outdated(self, site: Site, proposal: Proposal, may_overrule: bool) -> str | None:
+        return why_outdated(site, proposal, self._work.clock()) or self.feedback.why_rejected(
+            site, proposal, may_overrule
+        )
+
+    def _history(self) -> "History":
+        from linkcbr.edit.undo import History
+
+        return History(Journal(self.location.folder), lambda: self.positions)
+
     def _write(
         self, site: Site, proposals: list[Proposal], refused: dict[str, str], dry_run: bool, record: bool
     ) -> "Plan":
@@ -271,9 +286,9 @@ class Assistant:
         plan = plan_edits(site, proposals, self.positions)
         plan = Plan(plan.changes, [*(Refusal(*refusal) for refusal in refused.items()), *plan.refused])
 
-        def accept(written: list[str]) -> list[str]:
+        def accept(written: list[str]) -> Recorded:
             self.recorded = self.feedback.accept(site, [p for p in proposals if p.id in written])
-            return list(self.recorded.ids)
+            return self.recorded
 
         return plan if dry_run else write_plan(plan, Journal(self.location.folder), accept if record else None)
 

@@ -3,6 +3,7 @@
 Modules that bring numpy or lxml with them are imported where they are needed, since many calls need neither.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,11 +12,11 @@ from msgspec import Struct
 
 from linkcbr.config import Settings, load_settings, with_overrides
 from linkcbr.decisions.feedback import Feedback
-from linkcbr.edit.outdated import is_reworded
 from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.propose.order import Wanted, best_first, first_of_each
+from linkcbr.propose.outdated import is_reworded
 from linkcbr.read.documents import DocumentReader, Documents
 from linkcbr.read.location import Location, find_location
 from linkcbr.read.reader import Progress, Reader
@@ -70,6 +71,7 @@ class Workspace:
         self._site: Site | None = None
         self._positions: Positions | None = None
         self._engine: Engine | None = None
+        self.next_expiry = math.inf  # when the first of the learnt pages expires, and so stops being a target
 
     @property
     def site(self) -> Site:
@@ -111,9 +113,16 @@ class Workspace:
         from linkcbr.propose.index.graph import Accepted
 
         accepted = [Accepted(*link) for link in self.feedback.accepted_links(site)]
-        if self._engine is None or (not self.is_behind and self._engine.accepted != accepted):
+        now = self.clock()
+        if (
+            self._engine is None
+            or now >= self.next_expiry
+            or (not self.is_behind and self._engine.accepted != accepted)
+        ):
             self.progress("Learning the site", 0, None)
-            self._engine = Engine(site, self.settings, self.clock(), accepted)
+            self._engine = Engine(site, self.settings, now, accepted)
+            expiries = (page.meta.expires or 0 for page in site.pages.values())
+            self.next_expiry = min((time for time in expiries if time > now), default=math.inf)
         return self._engine
 
     def ranked(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:

@@ -1,7 +1,8 @@
 """The author's yes and no: recording them, and what they say of other proposals."""
 
+import shlex
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -22,6 +23,7 @@ from linkcbr.store.reviewers import reviewer_name, without_addresses
 if TYPE_CHECKING:
     from linkcbr.decisions.triage import Profile, Triage
     from linkcbr.infos.cascade import Accuracy, Explanation
+    from linkcbr.store.journal import Record
 
 
 class Feedback:
@@ -69,6 +71,14 @@ class Feedback:
     def rejections(self, site: Site, proposal: Proposal) -> list[Rejection]:
         """Who has rejected the proposal, its target or its phrase."""
         return self._current(site).rejections(proposal.page, proposal.target, proposal.phrase)
+
+    def why_rejected(self, site: Site, proposal: Proposal, may_overrule: bool = False) -> str | None:
+        """With `may_overrule`, the reviewer's own rejection of this very link does not count."""
+        for reviewer, made in self.rejections(site, proposal):
+            is_own = reviewer == self.reviewer
+            if not (may_overrule and is_own and made.page):
+                return _described(made, proposal, None if is_own else reviewer)
+        return None
 
     def accepted_links(self, site: Site) -> list[tuple[str, str, str | None]]:
         """The page, target and phrase of each link that someone accepted and nobody rejected."""
@@ -147,6 +157,14 @@ class Feedback:
             recorded.reviewer, lambda current: taken_back(current, recorded.entries, recorded.replaced)
         )
 
+    def take_back_applied(self, record: "Record", ids: Collection[str]) -> tuple[Decision, ...]:
+        """`take_back` for the acceptances that an apply recorded on these ids."""
+        if record.notes:
+            return self.forget(set(record.notes).intersection(ids), only="accept").entries
+        if not (accepted := [decision for decision in record.accepted if decision.id in ids]):
+            return ()
+        return self._store.record(record.reviewer, lambda now: taken_back(now, accepted, record.replaced)).entries
+
     def forget_phrase(self, text: str) -> Recorded:
         phrase = plain_phrase(text)
         return self._forget(lambda entry: not entry.target and phrase == (entry.phrase and plain_phrase(entry.phrase)))
@@ -215,3 +233,14 @@ class Feedback:
             return Triage(self._settings)
         except LinkcbrError as error:  # in a pattern
             raise LinkcbrError(error.message, self._settings_file) from None
+
+
+def _described(rejection: Decision, proposal: Proposal, colleague: str | None) -> str:
+    if rejection.page:
+        what, option = "this link", ["--id", rejection.id or proposal.id]
+    elif rejection.target:
+        what, option = f"all links to {proposal.target}", ["--target", proposal.target]
+    else:
+        what, option = f"the phrase “{rejection.phrase}”", ["--phrase", rejection.phrase or ""]
+    options = shlex.join(["--forget", *option, *(["--reviewer", colleague] if colleague else [])])
+    return f"{colleague or 'you'} rejected {what}; to take that back, run `reject` on this site with `{options}`."

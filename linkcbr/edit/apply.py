@@ -12,11 +12,28 @@ from linkcbr.edits import Extent, TextEdit
 from linkcbr.errors import EditError
 from linkcbr.formats.file import SourceFile
 from linkcbr.formats.html import Html
-from linkcbr.model import Page, Proposal
+from linkcbr.model import Page, Proposal, Verdict
 from linkcbr.site import Site
 from linkcbr.sources import shown_path
 
 _NAME_THE_SOURCE = "so the next build would wipe the link; name its Markdown with --source DIR"
+
+
+def for_apply_all(proposals: Iterable[Proposal]) -> tuple[list[Proposal], list[Refusal]]:
+    """Those to write, and those to skip."""
+    wanted, skipped = [], []
+    for proposal in proposals:
+        if proposal.phrase is None:
+            skipped.append(Refusal(proposal.id, 'a "see also" has no phrase to link.'))
+        elif proposal.verdict is Verdict.NOT_SUGGESTED:
+            skipped.append(Refusal(proposal.id, "triage says not-suggested; `apply --id ID` writes one even so."))
+        else:
+            wanted.append(proposal)
+    placed = [proposal for proposal in wanted if proposal.source]
+    if not placed:  # each is then refused, with its own reason
+        return wanted, skipped
+    why = "the phrase has no place in the source where a link may stand."
+    return placed, skipped + [Refusal(proposal.id, why) for proposal in wanted if not proposal.source]
 
 
 def plan_edits(site: Site, proposals: Iterable[Proposal], positions: Positions) -> Plan:

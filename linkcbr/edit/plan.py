@@ -27,6 +27,8 @@ class Change(Struct, frozen=True):
 class Plan(Struct, frozen=True):
     changes: list[Change]
     refused: list[Refusal]
+    skipped: list[Refusal] = []  # what `apply_all` did not try
+    unrecorded: str | None = None  # why links that were written could not be recorded as accepted
 
     @property
     def ids(self) -> list[str]:

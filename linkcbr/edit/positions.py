@@ -15,13 +15,14 @@ from linkcbr import hrefs, urls
 from linkcbr.config import Settings
 from linkcbr.edits import Extent
 from linkcbr.errors import EditError, PageError
-from linkcbr.formats.base import WrittenLink
+from linkcbr.formats.base import Format, WrittenLink
 from linkcbr.formats.file import SourceFile
 from linkcbr.formats.html import Html
 from linkcbr.formats.markdown import Markdown
 from linkcbr.generators.base import Generator
 from linkcbr.generators.registry import generator_of
 from linkcbr.model import Page, Position, Proposal, Quote
+from linkcbr.names import HTML_SUFFIXES
 from linkcbr.parallel import in_processes
 from linkcbr.read.reader import Reader
 from linkcbr.site import Site
@@ -77,6 +78,12 @@ class Positions:
         if (path := self.source_of(page)) is None:
             raise EditError(f"{page.name} has no source file; name the site's Markdown with --source DIR.")
         return self._open(path, like=path)
+
+    def format_of(self, path: Path) -> Format:
+        """Of any file that linkcbr may edit. One that is no page, such as a menu, is taken as plain text."""
+        is_html = path.name.lower().endswith(HTML_SUFFIXES)
+        own = self.generator.format_of(path.name)
+        return own or (Html(self._settings.content) if is_html else Markdown(self.generator.dialect))
 
     def of_phrases(self, proposals: list[Proposal]) -> list[Proposal]:
         """The same proposals, each with its `source` if it has one."""

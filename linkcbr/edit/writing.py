@@ -1,92 +1,56 @@
-"""Writing a plan to disk, and taking it back."""
+"""Writing a plan to disk, through the journal."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from linkcbr.edit.plan import Plan, Refusal
-from linkcbr.errors import LinkcbrError
+from linkcbr.edit.plan import Change, Plan, Refusal
+from linkcbr.errors import EditError, LinkcbrError
 from linkcbr.sources import shown_path
-from linkcbr.store.atomic import draft_of, replace_file
+from linkcbr.store.atomic import replace_file
 from linkcbr.store.cache import digest
-from linkcbr.store.journal import Entry, Journal, Original
+from linkcbr.store.decisions import Recorded
+from linkcbr.store.journal import Journal, Record, WrittenFile
 
 
-class KeptFile(Struct, frozen=True):
-    path: str
-    why: str
-
-
-class Undone(Struct, frozen=True):
-    restored: list[str]  # paths
-    refused: list[KeptFile]
-    notes: list[str]
-
-
-def write_plan(plan: Plan, journal: Journal, record: Callable[[list[str]], Iterable[str]] | None = None) -> Plan:
-    """The plan as it was carried out.
-
-    `record` is called with the ids that were written, and `undo` hands back the notes that it returns.
-    """
+def write_plan(plan: Plan, journal: Journal, accept: Callable[[list[str]], Recorded] | None = None) -> Plan:
+    """The plan as it was carried out. `accept` is called with the ids that were written, and undo takes that back."""
     if not plan.changes:
         return plan
-    originals = {
-        change.path: Original(str(change.path), change.before, digest(change.after), change.ids)
-        for change in plan.changes
-    }
-    written, refused = [], list(plan.refused)
+    done, files = replace(plan, changes=[], refused=list(plan.refused)), []
     with journal.locked():
-        journal.push(Entry(tuple(originals.values())))  # first, so that undo works after a kill
-        for change in plan.changes:
+        record = Record(tuple(map(_for_journal, plan.changes)), site=str(journal.site))
+        number = journal.push(record)  # first, so that undo works after a kill
+        for change, file in zip(plan.changes, record.files, strict=True):
             try:
-                if change.path.read_bytes() == change.before:
-                    replace_file(change.path, change.after)
-                    written.append(change)
-                    continue
-                why = "changed since it was read; run `apply` again"
-            except OSError as error:
-                why = f"cannot be written ({error.strerror}); check its permissions and the room on its disk"
-            refused += [Refusal(key, f"{shown_path(change.path)} {why}.") for key in change.ids]
-        done = Plan(written, refused)
-        notes = tuple(record(done.ids)) if record and written else ()
-        if notes or len(written) < len(originals):
-            with suppress(OSError):  # the first entry still restores every file
-                journal.replace_last(Entry(tuple(originals[change.path] for change in written), notes))
+                files.append(replace(file, modified=_write(change)))
+                done.changes.append(change)
+            except EditError as error:
+                done.refused.extend(Refusal(key, error.message) for key in change.ids)
+        record = replace(record, files=tuple(files))
+        if accept and files:
+            try:
+                made = accept(done.ids)
+                record = replace(record, reviewer=made.reviewer, accepted=made.entries, replaced=made.replaced)
+            except LinkcbrError as error:
+                done = replace(done, unrecorded=str(error))
+        with suppress(OSError):  # the first record still restores every file
+            journal.save(number, record)
     return done
 
 
-def undo(journal: Journal, only: str | None = None) -> Undone | None:
-    """Take back the last apply; None if there is none. With `only`, it must be the one that wrote that id.
+def _for_journal(change: Change) -> WrittenFile:
+    return WrittenFile(str(change.path), change.before, digest(change.after), change.ids, change.edits)
 
-    A file that was edited since stays in the journal, and so does any note that is the id of one of its links.
-    """
-    if not journal.folder.is_dir():
-        return None
-    with journal.locked():
-        if (entry := journal.last()) is None:
-            return None
-        if only is not None and not any(only in original.ids for original in entry.files):
-            raise LinkcbrError("a later `linkcbr apply` came in between; take that back first, with `linkcbr undo`.")
-        restored, refused, left = [], [], []
-        for original in entry.files:
-            path = Path(original.path)
-            try:
-                draft_of(path).unlink(missing_ok=True)
-                data = path.read_bytes()
-                if data == original.data:  # never written, or put back by hand
-                    continue
-                if digest(data) == original.written:
-                    replace_file(path, original.data)
-                    restored.append(shown_path(path))
-                    continue
-                why = "it was edited since; take the links out by hand, or revert the edit and undo again."
-            except OSError as error:
-                why = f"it cannot be restored ({error.strerror}); mend that and undo again."
-            refused.append(KeptFile(shown_path(path), why))
-            left.append(original)
-        standing = {key for original in left for key in original.ids}
-        with suppress(OSError):  # on a full disk; a restored file is passed over next time
-            journal.replace_last(Entry(tuple(left), tuple(note for note in entry.notes if note in standing)))
-    return Undone(restored, refused, [note for note in entry.notes if note not in standing])
+
+def _write(change: Change) -> int:
+    """Returns the file's new time of change."""
+    try:
+        if change.path.read_bytes() == change.before:
+            replace_file(change.path, change.after)
+            return change.path.stat().st_mtime_ns
+        why = "changed since it was read; run `apply` again"
+    except OSError as error:
+        why = f"cannot be written ({error.strerror}); check its permissions and the room on its disk"
+    raise EditError(f"{shown_path(change.path)} {why}.")

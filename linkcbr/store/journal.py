@@ -1,40 +1,56 @@
-"""What each `apply` changed, kept in the user's data folder for `undo`."""
+"""What each `apply` and `mend` changed, kept in the user's data folder for `undo`."""
 
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from linkcbr.edits import TextEdit
 from linkcbr.errors import LinkcbrError
 from linkcbr.store.atomic import replace_file
 from linkcbr.store.cache import digest
+from linkcbr.store.decisions import Decision
+from linkcbr.store.eviction import evict
 from linkcbr.store.places import data_home
 
-MAX_ENTRIES = 20
+MAX_RECORDS = 200  # for one site
+MAX_BYTES = 500_000_000  # for one site, and for all deleted sites together
+MAX_DAYS_WITHOUT_SITE = 90  # until then it may only have moved, or be on a drive that is not plugged in
 LOCK_SECONDS = 30
 
 
-class Original(Struct, frozen=True):
+class WrittenFile(Struct, frozen=True):
+    """Release 0.1.0 wrote the first four fields alone."""
+
     path: str
-    data: bytes
+    data: bytes  # as it was before
     written: str  # the digest of what replaced it
     ids: tuple[str, ...] = ()
+    edits: dict[str, list[TextEdit]] = {}  # by id, counting from the text of `data`
+    modified: int = 0  # its time once it was written, in nanoseconds
 
 
-class Entry(Struct, frozen=True):
-    """One apply. Later releases may add fields, with defaults."""
+class Record(Struct, frozen=True):
+    """One write to a site. Later releases may add fields, with defaults."""
 
-    files: tuple[Original, ...]
-    notes: tuple[str, ...] = ()
+    files: tuple[WrittenFile, ...]
+    notes: tuple[str, ...] = ()  # from release 0.1.0: the ids that were recorded as accepted
+    site: str = ""  # its folder at the time
+    reviewer: str = ""
+    accepted: tuple[Decision, ...] = ()
+    replaced: tuple[Decision, ...] = ()  # the decisions that `accepted` took the place of
 
 
 class Journal:
-    """A stack of entries for the site in `folder`, one file each."""
+    """The numbered records of the site in the folder `site`, one file each."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = data_home() / "undo" / digest(str(folder.resolve()))
+    def __init__(self, site: Path) -> None:
+        self.site = site.resolve()
+        self.folder = _home() / digest(str(self.site))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -51,26 +67,70 @@ class Journal:
             remedy = "make room there, or set LINKCBR_DATA_DIR to a folder that can be written"
             raise LinkcbrError(f"cannot keep the journal for undo ({error.strerror}); {remedy}.", self.folder) from None
 
-    def push(self, entry: Entry) -> None:
-        paths = self._paths()
-        number = int(paths[-1].stem) + 1 if paths else 1
-        replace_file(self.folder / f"{number:09}.json", msgspec.json.encode(entry))
-        for old in paths[: 1 - MAX_ENTRIES]:
-            old.unlink()
+    def numbers(self) -> list[int]:
+        """Those of the records, the latest first."""
+        return [int(path.stem) for path in _record_files(self.folder)]
 
-    def last(self) -> Entry | None:
-        paths = self._paths()
+    def read(self, number: int) -> Record:
+        path = self._path(number)
         try:
-            return msgspec.json.decode(paths[-1].read_bytes(), type=Entry) if paths else None
+            return msgspec.json.decode(path.read_bytes(), type=Record)
         except msgspec.DecodeError:
-            raise LinkcbrError("this record of an apply is damaged; delete it to go on.", paths[-1]) from None
+            raise LinkcbrError("this record of an apply is damaged; delete it to go on.", path) from None
 
-    def replace_last(self, entry: Entry) -> None:
-        """An entry without files is removed."""
-        if entry.files:
-            replace_file(self._paths()[-1], msgspec.json.encode(entry))
+    def push(self, record: Record) -> int:
+        """Add a record, make room, and return its number."""
+        number = max(self.numbers(), default=0) + 1
+        self.save(number, record)
+        size = 0
+        for age, path in enumerate(_record_files(self.folder)):
+            size += path.stat().st_size
+            if age >= MAX_RECORDS or (age and size > MAX_BYTES):
+                path.unlink()
+        evict(_home(), MAX_DAYS_WITHOUT_SITE, MAX_BYTES, _is_orphan)
+        return number
+
+    def save(self, number: int, record: Record) -> None:
+        """A record without files is removed."""
+        if record.files:
+            replace_file(self._path(number), msgspec.json.encode(record))
         else:
-            self._paths()[-1].unlink()
+            self._path(number).unlink()
 
-    def _paths(self) -> list[Path]:
-        return sorted(self.folder.glob("[0-9]" * 9 + ".json"))
+    def orphans(self) -> list["Journal"]:
+        """The journals of sites that have moved or were deleted, the latest first."""
+        folders = [folder for folder in _home().glob("*") if _record_files(folder)]
+        folders.sort(key=lambda folder: _record_files(folder)[0].stat().st_mtime_ns, reverse=True)
+        return [Journal(site) for site in map(_site_of, folders) if site and not site.exists()]
+
+    def take_over(self, orphan: "Journal") -> None:
+        """Continue the journal that this site had before it moved."""
+        for number in reversed(orphan.numbers()):
+            record = orphan.read(number)
+            self.save(max(self.numbers(), default=0) + 1, replace(record, site=record.site or str(orphan.site)))
+        shutil.rmtree(orphan.folder, ignore_errors=True)
+
+    def _path(self, number: int) -> Path:
+        return self.folder / f"{number:09}.json"
+
+
+def _home() -> Path:
+    return data_home() / "undo"
+
+
+def _record_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9]" * 9 + ".json"), reverse=True)
+
+
+def _site_of(folder: Path) -> Path | None:
+    """A journal is named after its site, which the latest record names or has a file in."""
+    with suppress(OSError, IndexError, msgspec.DecodeError):
+        record = msgspec.json.decode(_record_files(folder)[0].read_bytes(), type=Record)
+        sites = [Path(record.site), *Path(record.files[0].path).parents]
+        return next((site for site in sites if digest(str(site)) == folder.name), None)
+    return None
+
+
+def _is_orphan(folder: Path) -> bool:
+    site = _site_of(folder)
+    return site is not None and not site.exists()

@@ -116,18 +116,6 @@ def test_a_file_that_changed_since_it_was_read_is_left_alone(project):
     assert (done.changes, tuple(refusal.id for refusal in done.refused)) == (plan.changes[1:], plan.changes[0].ids)
 
 
-def test_undo_leaves_a_file_that_was_edited_since_and_can_be_tried_again(project):
-    before = contents(project)
-    edited = Assistant(project).apply_all().changes[0]
-    edited.path.write_bytes(edited.after + b"More.")
-    done = run("undo", project)
-    assert (done.returncode, "edited since" in done.stderr) == (1, True)
-    assert contents(project) == before | {edited.path: edited.after + b"More."}
-    edited.path.write_bytes(edited.after)
-    assert run("undo", project).returncode == 0
-    assert contents(project) == before
-
-
 @pytest.mark.parametrize("writes", [0, 2, 4])
 def test_after_a_kill_each_file_is_whole_and_undo_restores_all(project, writes):
     before = contents(project)

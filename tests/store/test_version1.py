@@ -84,10 +84,11 @@ def test_a_baseline_still_excuses_its_findings(case, project):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_an_apply_is_still_undone(case, project, private_home):
+@pytest.mark.parametrize("added", [b"", b"\nSee [the tree](own.md).\n"], ids=["untouched", "edited since"])
+def test_an_apply_is_still_undone(case, project, private_home, added):
     diary = project / case.diary
     before = diary.read_bytes()
-    diary.write_bytes(stored(case, "applied.txt").read_bytes())
+    diary.write_bytes(stored(case, "applied.txt").read_bytes() + added)
     journal = json.loads(stored(case, "journal.json").read_bytes())
     journal["files"][0]["path"] = str(diary)
     name = hashlib.sha256(f"{project / case.journal}\0".encode()).hexdigest()[:32]
@@ -95,6 +96,6 @@ def test_an_apply_is_still_undone(case, project, private_home):
 
     assistant = with_decisions(case, project)
     assert assistant.undo().refused == []
-    assert diary.read_bytes() == before
+    assert diary.read_bytes() == before + added
     assert accepted(opened(case, project)) == []
     assert assistant.undo() is None

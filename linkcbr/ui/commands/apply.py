@@ -1,6 +1,6 @@
 import shlex
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -37,7 +37,8 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
         plan = assistant.apply_all(dry_run=diff) if everything else assistant.apply(ids, dry_run=diff)
     patch = plan.diff(assistant.location.folder) if diff else None
     if form == "json":
-        result = {"applied": plan.ids, "refused": plan.refused}
+        result: dict[str, object] = {"applied": plan.ids, "refused": plan.refused}
+        result |= {"skipped": plan.skipped} if plan.skipped else {}
         click.echo(as_json(result if patch is None else result | {"diff": patch.decode(errors="replace")}))
     else:
         if patch is None:
@@ -45,9 +46,11 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
         else:
             _print_patch(patch)
         _report_refusals(plan)
+    if plan.unrecorded:
+        warn([f"wrote {counted(len(plan.ids), 'link')}, but did not record that as accepted: {plan.unrecorded}"])
     if assistant.recorded:
         say_where(assistant.recorded)
-    if plan.refused:
+    if plan.refused or plan.unrecorded:
         click.get_current_context().exit(1)
 
 
@@ -78,6 +81,8 @@ def _report(plan: "Plan", undo: str) -> None:
 
 
 def _report_refusals(plan: "Plan") -> None:
+    for why, count in Counter(skipped.why for skipped in plan.skipped).items():
+        click.echo(f"Skipped {counted(count, 'proposal')}: {why}", err=True)
     by_reason = defaultdict(list)
     for refusal in plan.refused:
         by_reason[refusal.why].append(refusal.id)

@@ -13,22 +13,23 @@ NOTHING = "Nothing to undo on this site. For another, give the path that `apply`
 @reviewer_option
 @format_option()
 def command(form: str, **options: Any) -> None:
-    """Take back the last apply, and the acceptances that it recorded.
+    """Take back the last apply or mend, and restore the decisions that stood before it.
 
-    A file that was edited since is left as it is.
+    Your own edits since then are kept.
     """
+    from linkcbr.edit.undo import Undone
     from linkcbr.ui.formats import as_json
 
     with opened(**options) as assistant:
         undone = assistant.undo()
-    restored, refused = (undone.restored, undone.refused) if undone else ([], [])
     if form == "json":
-        click.echo(as_json({"restored": restored, "refused": refused}))
+        click.echo(as_json(undone or Undone()))
+    elif undone is None:
+        click.echo(NOTHING)
     else:
-        if restored:
-            click.echo("\n".join([*map(safe, restored), f"Restored {counted(len(restored), 'file')}."]))
-        elif not refused:
-            click.echo("The files are already as they were before the last apply." if undone else NOTHING)
-        warn(f"did not restore {kept.path}: {kept.why}" for kept in refused)
-    if refused:
+        total = [f"Restored {counted(len(undone.restored), 'file')}."] if undone.restored else []
+        if lines := [*undone.lines(), *total]:
+            click.echo("\n".join(map(safe, lines)))
+        warn(f"did not restore {kept.path}: {kept.why}" for kept in undone.refused)
+    if undone and undone.refused:
         click.get_current_context().exit(1)

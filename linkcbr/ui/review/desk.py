@@ -160,7 +160,7 @@ class Desk:
     def _unwrite(self, written: list[Proposal]) -> None:
         if not written:
             return
-        undone = self._assistant.undo(only=written[0].id)
+        undone = self._assistant.undo(only=[proposal.id for proposal in written])
         self._look_again(is_own_write=True)
         if undone and undone.refused:
             raise LinkcbrError(undone.refused[0].why, undone.refused[0].path)

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from linkcbr.assistant import Assistant
-from linkcbr.edit.outdated import why_outdated
 from linkcbr.edit.plan import Change
 from linkcbr.model import Proposal
 from linkcbr.ui.review.messages import sentence
@@ -46,7 +45,7 @@ def _outcome(assistant: Assistant, handled: Handled, accepted: set[tuple[str, st
         return Outcome(
             "rejected", f"“{proposal.phrase}” will not be proposed again." if is_of_phrase else f"Rejected{by}."
         )
-    if why := why_outdated(site, proposal):
+    if why := assistant.why_outdated(proposal):
         return Outcome("outdated", sentence(why))
     if (proposal.page, proposal.target) not in accepted:
         return None

@@ -1,12 +1,22 @@
 """Whether a proposal that was shown earlier still fits the site."""
 
 from linkcbr.model import Kind, Proposal
+from linkcbr.propose.index.editions import may_be_source, may_be_target, original_of
 from linkcbr.read.template import Template
 from linkcbr.site import Site
 
 
-def why_outdated(site: Site, proposal: Proposal) -> str | None:
-    page, target = site.pages[proposal.page], site.pages.get(proposal.target)
+def why_outdated(site: Site, proposal: Proposal, now: float) -> str | None:
+    """None if the site would still take the link."""
+    page, target = site.pages.get(proposal.page), site.pages.get(proposal.target)
+    if page is None:
+        return f"{proposal.page} is no longer a page of this site."
+    if not may_be_source(site, page):
+        return f"{proposal.page} no longer takes proposals: it has opted out, or is empty, a redirect or a copy."
+    if target and not may_be_target(target, now):
+        return f"{proposal.target} no longer takes links: it is a draft, has expired or has opted out."
+    if target and (site.is_redirect(target.name) or original_of(site, target)):
+        return f"{proposal.target} now stands for another page; run `suggest` again."
     if target is None and "://" not in proposal.target:
         return f"{proposal.target} is no longer a page of this site."
     if target and proposal.fragment and proposal.fragment not in target.ids and not target.has_unseen_ids:
