@@ -32,25 +32,34 @@ def entry(proposal: Proposal) -> str:
     return "\n".join(lines)
 
 
-def listing(proposals: Sequence[Proposal], page: str | None = None) -> Iterator[str]:
-    """Under headings. `page` is the one page that was asked about."""
+def grouped(proposals: Sequence[Proposal], page: str | None = None) -> dict[str, list[Proposal]]:
+    """By the heading that they are listed under. `page` is the one page that was asked about."""
     outward = [proposal for proposal in proposals if proposal.target != page]
-    sections = {
+    return {
         "Links to add": [proposal for proposal in outward if proposal.phrase],
         "See also": [proposal for proposal in outward if not proposal.phrase],
         "Pages that could link here": [proposal for proposal in proposals if proposal.target == page],
     }
-    for heading, listed in sections.items():
+
+
+def listing(groups: dict[str, list[Proposal]]) -> Iterator[str]:
+    for heading, listed in groups.items():
         if listed:
             yield bold(heading)
             yield from map(entry, listed)
             yield ""
 
 
-def _sentence(quote: Quote) -> str:
+def shortened(quote: Quote) -> tuple[str, str]:
+    """The words before and after the phrase, as far as they fit on a line."""
     before, after = quote.before, quote.after
     if len(before) > SHOWN_CONTEXT:
         before = "…" + before[-SHOWN_CONTEXT:].split(" ", 1)[-1]
     if len(after) > SHOWN_CONTEXT:
         after = after[:SHOWN_CONTEXT].rsplit(" ", 1)[0] + "…"
+    return before, after
+
+
+def _sentence(quote: Quote) -> str:
+    before, after = shortened(quote)
     return safe(before) + click.style(f"[{safe(quote.phrase)}]", bold=True, fg="green") + safe(after)

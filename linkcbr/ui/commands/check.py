@@ -36,7 +36,7 @@ class _Result(NamedTuple):
 )
 @click.option("--baseline", type=click.Path(path_type=Path), metavar="FILE", help="Pass over the findings in FILE.")
 @click.option("--update-baseline", is_flag=True, help="First write today's failures to that file.")
-@format_option("github", "csv")
+@format_option("github", "markdown", "csv")
 def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_baseline: bool, **options: Any) -> None:
     """List broken links and orphans.
 
@@ -57,7 +57,8 @@ def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_b
     result = _Result(checked, gravest_first([*findings_of(checked), *more]), failing)
     if baseline is not None:
         result = _against(baseline, result, assistant.page, update_baseline)
-    for line in {"text": _text, "json": _json, "csv": _csv, "github": _annotations}[form](result):
+    forms = {"text": _text, "json": _json, "csv": _csv, "github": _annotations, "markdown": _markdown}
+    for line in forms[form](result):
         click.echo(line)
     if any(finding.kind in failing for finding in result.findings):
         click.get_current_context().exit(FOUND)
@@ -112,6 +113,16 @@ def _annotations(result: _Result) -> Iterator[str]:
         title = {"broken": "Broken link", "orphan": "Orphan"}.get(finding.kind, TITLES[finding.kind])
         message = ": ".join(filter(None, (finding.page, finding.href, finding.why)))
         yield annotation("error" if finding.kind in result.failing else "warning", title, message, finding.source)
+
+
+def _markdown(result: _Result) -> Iterator[str]:
+    from linkcbr.audit.kinds import TITLES
+    from linkcbr.ui.summary import plain, table, where
+
+    for kind, group in groupby(result.findings, lambda finding: finding.kind):
+        rows = [(where(each.source, each.page), plain(each.href or ""), plain(each.why)) for each in group]
+        yield from table(TITLES[kind], ("Where", "Link", "Problem"), rows)
+    yield f"{counted(len(result.checked.pages), 'page')} checked, {counted(len(result.findings), 'finding')}.\n"
 
 
 def _text(result: _Result) -> Iterator[str]:

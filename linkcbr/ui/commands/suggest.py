@@ -16,20 +16,21 @@ COLUMNS = ("id", "page", "target", "fragment", "phrase", "probability", "verdict
 @click.command()
 @site_options
 @filter_options
-@click.option("--changed-since", metavar="GIT_REF", help="Only for pages that changed since this commit.")
+@click.option("--changed-since", metavar="GIT_REF", help="Only for the lines and pages that are new since then.")
 @reviewer_option
-@format_option("github", "csv")
+@format_option("github", "markdown", "csv")
 def command(form: str, changed_since: str | None, **options: Any) -> None:
     """List the links to add.
 
     For one page, also list the pages that could link to it.
     """
     from linkcbr.ui.formats import annotation, as_csv, as_json
-    from linkcbr.ui.listing import listing, one_line
+    from linkcbr.ui.listing import grouped, listing, one_line
 
     with opened(**options) as assistant:
-        changed = None if changed_since is None else _changed(assistant, changed_since)
-        proposals = assistant.suggest() if changed is None else assistant.propose(changed)
+        own, to_new_pages = _found(assistant, changed_since)
+    proposals = [*own, *to_new_pages]
+    groups = grouped(own, assistant.page) | {"Pages that could link to a new page": to_new_pages}
     if form == "json":
         click.echo(as_json({"proposals": proposals}))
     elif form == "csv":
@@ -38,9 +39,15 @@ def command(form: str, changed_since: str | None, **options: Any) -> None:
         for proposal in proposals:
             message = one_line(proposal) if proposal.source else f"{proposal.page}: {one_line(proposal)}"
             click.echo(annotation("notice", "Missing link", message, proposal.source))
+    elif form == "markdown":
+        from linkcbr.ui.summary import proposal_table
+
+        tables = [line for heading, listed in groups.items() for line in proposal_table(heading, listed)]
+        advice = "`linkcbr apply --id ID` writes a link, and `linkcbr reject --id ID` turns it down for good."
+        click.echo("\n".join([*tables, advice if proposals else "No links to add.", ""]))
     else:
         summary = _summary(assistant, len(proposals), has_source=bool(options["source"]))
-        click.echo("\n".join([*listing(proposals, assistant.page), summary]))
+        click.echo("\n".join([*listing(groups), summary]))
 
 
 def _summary(assistant: "Assistant", count: int, has_source: bool) -> str:
@@ -60,9 +67,9 @@ def _row(p: "Proposal") -> tuple[object, ...]:
     return *link, p.probability, p.verdict, "; ".join(p.reasons), *place_cells(p.source)
 
 
-def _changed(assistant: "Assistant", ref: str) -> list[str]:
-    from linkcbr.ui.changes import changed_files
+def _found(assistant: "Assistant", ref: str | None) -> "tuple[list[Proposal], list[Proposal]]":
+    if ref is None:
+        return assistant.suggest(), []
+    from linkcbr.authoring.new_text import proposals_since
 
-    changed = changed_files(assistant.location.folder, ref)
-    names = [assistant.page] if assistant.page else assistant.site.pages
-    return [name for name in names if (path := assistant.source_of(name)) and path.resolve() in changed]
+    return proposals_since(assistant, ref)
