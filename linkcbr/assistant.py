@@ -103,6 +103,10 @@ class Assistant:
         """
         return self._work.update(relearn)
 
+    def edit(self, path: Path, text: str) -> None:
+        """Read the file as `text` from now on, whatever is on disk. For most edits, no other file is looked at."""
+        self._work.edit(path, text)
+
     def suggest(self) -> list[Proposal]:
         """The proposals for the whole site; or if `path` named a page, for that page and then to it."""
         work = self._work

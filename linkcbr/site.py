@@ -1,5 +1,6 @@
 """A site: its pages, and where each link on them leads."""
 
+import copy
 import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -85,6 +86,13 @@ class Site:
             resolver=self.resolver,
             is_menu_known=self.is_menu_known,
         )
+
+    def with_reworded(self, page: Page) -> "Site":
+        """The site after a change to one page that moves no link's target. What was worked out so far is kept."""
+        site = copy.copy(self)
+        site.pages = self.pages | {page.name: page}
+        site.__dict__.pop("home", None)
+        return site
 
     def changes_since(self, before: "Site | None") -> tuple[list[str], list[str]]:
         """The names of the pages that are new or different, and of those that are gone."""

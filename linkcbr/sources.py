@@ -1,7 +1,8 @@
 """The files of a project, with an editor's unsaved buffers laid over them. All reading of them goes through here."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from linkcbr.errors import LinkcbrError, PageError
@@ -21,6 +22,11 @@ def _skips_nothing(folder: str) -> bool:
 class Sources:
     def __init__(self) -> None:
         self._buffers: dict[str, tuple[Stamp, bytes]] = {}  # by absolute path
+        self._moved_away: set[Path] = set()
+
+    @property
+    def has_buffers(self) -> bool:
+        return bool(self._buffers)
 
     def set_buffer(self, path: Path, text: str) -> None:
         """From now on `path` reads as `text`, whatever is on disk."""
@@ -29,6 +35,17 @@ class Sources:
 
     def drop_buffer(self, path: Path) -> None:
         self._buffers.pop(_key(path), None)
+
+    @contextmanager
+    def moved(self, moves: Mapping[Path, Path], is_page: Callable[[Path], bool]) -> Iterator[None]:
+        """For a while, each of these files is listed under its new path. Only pages bring their bytes along."""
+        contents = {new: self.read(old) if is_page(new) else b"" for old, new in moves.items()}
+        kept, self._moved_away = self._buffers, moves.keys() - moves.values()
+        self._buffers = kept | {_key(new): ((len(data), hash(data), 0, 0), data) for new, data in contents.items()}
+        try:
+            yield
+        finally:
+            self._buffers, self._moved_away = kept, set()
 
     def read(self, path: Path | str) -> bytes:
         """Raises `OSError`, or `PageError` for a file that is too large."""
@@ -53,7 +70,8 @@ class Sources:
         """The files below `root`, with those that are not saved yet."""
         saved = [name for name, _ in walk(root, warnings, skips)]
         unsaved = (Path(path) for path in self._buffers if not os.path.lexists(path))
-        return saved + sorted(path.relative_to(root).as_posix() for path in unsaved if path.is_relative_to(root))
+        names = saved + sorted(path.relative_to(root).as_posix() for path in unsaved if path.is_relative_to(root))
+        return [name for name in names if root / name not in self._moved_away] if self._moved_away else names
 
 
 def _key(path: Path | str) -> str:

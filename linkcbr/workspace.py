@@ -102,6 +102,14 @@ class Workspace:
             self._engine = None
         return Changes(*self.site.changes_since(before))
 
+    def edit(self, path: Path, text: str) -> None:
+        before = self.site
+        self.sources.set_buffer(path, text)
+        if site := self.reader.reword(before, path):
+            self._site, self.state = site, self.reader.state
+        else:
+            self.update(relearn=False)
+
     @property
     def is_behind(self) -> bool:
         """Whether pages have changed since the site was learnt."""
@@ -137,7 +145,7 @@ class Workspace:
     def show(self, proposals: list[Proposal]) -> list[Proposal]:
         """The proposals with their places in the source. They are remembered by their ids."""
         proposals = self.positions(self.site).of_phrases(proposals)
-        self._shown.remember(proposals)
+        self._shown.remember(proposals, is_shared=not self.sources.has_buffers)
         if isinstance(self.reader, DocumentReader):
             self._shown.remember_generated([p for p in self.site.pages.values() if not self.reader.source_of(p.name)])
         return proposals

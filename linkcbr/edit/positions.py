@@ -50,6 +50,7 @@ class Positions:
 
     def __init__(self, site: Site, settings: Settings, reader: Reader, sources: Sources) -> None:
         self.site, self._settings, self._reader, self._sources = site, settings, reader, sources
+        self._last: SourceFile | None = None  # an editor asks about one page several times over
 
     @cached_property
     def generator(self) -> Generator:
@@ -77,7 +78,9 @@ class Positions:
         """The page's source as it is now. Raises `EditError` if there is none."""
         if (path := self.source_of(page)) is None:
             raise EditError(f"{page.name} has no source file; name the site's Markdown with --source DIR.")
-        return self._open(path, like=path)
+        file, last = self._open(path, like=path), self._last
+        self._last = last if last and (last.path, last.data) == (path, file.data) else file
+        return self._last
 
     def format_of(self, path: Path) -> Format:
         """Of any file that linkcbr may edit. One that is no page, such as a menu, is taken as plain text."""

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from linkcbr.config import Settings
 from linkcbr.errors import PageError
@@ -18,6 +19,15 @@ from linkcbr.store.cache import Cache, digest
 WORTH_FORKING_BYTES = 1_500_000
 
 _PAGE = msgspec.msgpack.Decoder(Page)
+_BODY = {
+    "text",
+    "blocks",
+    "spans",
+    "links",
+    "anchors",
+    "hrefs",
+    "navigation",
+}  # the fields that decide no link's target
 
 _Stored = tuple[bytes, str]  # an encoded page, and the digest of its inputs' stamps
 
@@ -74,6 +84,21 @@ class FolderReader(Reader):
         site = self.generator.assemble(pages, [*self._files, *failed], self._unbuilt, self._settings.base_url, warnings)
         self._remember_inputs(pages)
         return site
+
+    def reword(self, site: Site, path: Path) -> Site | None:
+        name, stamp = self.generator.name_of(path), self.generator.sources.stamp(path)
+        if name is None or name not in site.pages or stamp is None or str(path) in self._inputs:
+            return None
+        old, shown, self._stamps[name] = self._parsed[name].result, site.pages[name], stamp
+        self._parse([name], outline=False)
+        self.state = digest(self.state, name, repr(stamp))
+        if isinstance(new := self._parsed[name].result, str):
+            return None
+        changes = {field: value for field, value in asdict(new).items() if value != getattr(old, field)}
+        # What the generator has added to a field, such as a menu, only it can add again.
+        if not changes.keys() <= _BODY or any(getattr(shown, field) != getattr(old, field) for field in changes):
+            return None
+        return site.with_reworded(replace(shown, **changes)) if changes else site
 
     def source_of(self, name: str) -> Path | None:
         return Path(self.generator.path_of(name))

@@ -37,6 +37,10 @@ class Reader(ABC):
         With `outline`, pages may lack their content.
         """
 
+    def reword(self, site: Site, path: Path) -> Site | None:
+        """`site` with one file as it reads now, and no look at any other. None if that takes `scan` and `read`."""
+        return None
+
     def source_of(self, name: str) -> Path | None:
         """The file that the page was read from, if it has one that an author could open."""
         return None

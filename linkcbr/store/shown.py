@@ -16,10 +16,11 @@ class Shown:
         self._cache = cache
         self._by_this_process: dict[str, Proposal] = {}
 
-    def remember(self, proposals: Sequence[Proposal]) -> None:
+    def remember(self, proposals: Sequence[Proposal], is_shared: bool = True) -> None:
+        """Proposals for unsaved text are not shared, as no other process can see that text."""
         if fresh := {p.id: p for p in proposals[:MAX_REMEMBERED] if self._by_this_process.get(p.id) != p}:
             self._by_this_process = _newest(self._by_this_process, fresh)
-            if self._cache.folder is not None:
+            if is_shared and self._cache.folder is not None:
                 self._cache.save("shown", "", _newest(self._stored(), fresh))
 
     def recall(self, ids: Sequence[str]) -> dict[str, Proposal]:
