@@ -1,11 +1,17 @@
 import random
 
+from msgspec.structs import replace
 from support.notes import KILN, SENTENCE, notes
 from support.sites import write_files
 
 from linkcbr import Assistant
 
 PIECES = (SENTENCE, "\n", "\n## Notes\n", "[a](guide/kiln.md) ", "[b](diary.md#notes) ", "[c](gone.md) ", "plain ")
+
+
+def pages_of(assistant):
+    """A menu lists a page that was never saved last."""
+    return [replace(page, hrefs=tuple(sorted(page.hrefs))) for page in assistant.site.pages.values()]
 
 
 def test_unsaved_edits_give_the_site_that_saving_them_would(tmp_path):
@@ -17,7 +23,7 @@ def test_unsaved_edits_give_the_site_that_saving_them_would(tmp_path):
         text = "# Title\n\n" + "".join(chance.choices(PIECES, k=chance.randrange(3)))
         assistant.edit(edited / name, text)
         fresh = Assistant(write_files(saved, {name: text}), cache=False)
-        assert assistant.site.pages == fresh.site.pages
+        assert pages_of(assistant) == pages_of(fresh)
         assert [(b.page, b.href) for b in assistant.check().broken] == [(b.page, b.href) for b in fresh.check().broken]
 
 
