@@ -33,7 +33,7 @@ def projects_owning(site: Path, candidates: list[Path]) -> list[tuple[Path, Path
 def _folders_of(project: Path) -> Iterator[list[Path]]:
     """For each generator that has a configuration there."""
     for kind in GENERATORS:
-        if any(os.path.lexists(project / name) for name in kind.configurations):
+        if any(os.path.lexists(project / name) for name in kind.configurations) or kind.configuration_in(project):
             configured = []
             with suppress(LinkcbrError):
                 opened = kind(project, Sources())

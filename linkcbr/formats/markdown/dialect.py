@@ -43,10 +43,13 @@ class Dialect:
     """Where two rules match at one place, the earlier one wins."""
 
     rules: tuple[Rule, ...]
-    slug: Callable[[str], str] = slugs.github
+    slug: Callable[[str], str | None] = slugs.github  # None for a heading whose id only the build knows
     are_ids_known: bool = True  # False: `slug` is a guess
     is_python_markdown: bool = False  # which departs from CommonMark in the basics
     has_definition_lists: bool = True
+    has_term_ids: bool = False  # the terms of a definition list get ids as headings do
+    has_typography: bool = False  # `--` and `---` become dashes before a heading gets its id
+    rewrites_by_line: bool = False  # a link to a Markdown file gets its address only if it stands on one line
     has_macros: bool = True  # `{{ }}` and the like are replaced, not shown
     has_autorefs: bool = False  # `[text][pkg.name]` is a link without a definition
     has_named_tabs: bool = False

@@ -14,6 +14,7 @@ from linkcbr.formats.markdown.masking import mask
 from linkcbr.formats.markdown.render import render
 from linkcbr.formats.markdown.source import MarkdownSource, still_open
 from linkcbr.model import Quote
+from linkcbr.names import is_markdown_name
 
 _OPENING = re.compile(r"(?:[*_~]{1,3}|<\w[^<>]*>)\Z")
 _CLOSING = re.compile(r"[*_~]{1,3}|</\w+>")
@@ -34,6 +35,8 @@ class MarkdownEditor:
         if found is None:
             raise EditError("the phrase has no place in this file where a link may stand; add this link by hand.")
         self._check_surroundings(found)
+        if self._dialect.rewrites_by_line and "\n" in self.text[slice(*found)] and is_markdown_name(href.split("#")[0]):
+            raise EditError("the generator would pass over a link that runs on into the next line; join the lines.")
         current = self._masked([])
         before, problem = render(current, self._dialect), None
         for extent in self._extents(found):

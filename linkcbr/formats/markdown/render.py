@@ -1,7 +1,7 @@
 """From masked Markdown to the HTML that its generator would make of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape, unescape
 from typing import Any
 from urllib.parse import unquote
@@ -11,11 +11,14 @@ from pyromark import Options
 
 from linkcbr.formats.markdown.dialect import Dialect
 from linkcbr.formats.markdown.masked import GAP, LABEL, Masked, label_key
+from linkcbr.formats.markdown.rules.patterns import COMPUTED
 from linkcbr.hrefs import UNKNOWN
 
 _OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
 
 _HEADING = re.compile(r"<h([1-6])>((?:(?!<h[1-6]).)*?)</h\1>", re.DOTALL)
+_TERM = re.compile(r"<dt>((?:(?!<dt>).)*?)</dt>", re.DOTALL)
+_DASHES = re.compile(r"(<code>[^<]*</code>)|---?")
 _OWN_ID = re.compile(r'\s*<span id="([^"]*)"></span>\s*$')
 _ID = re.compile(r'\sid="([^"]*)"')
 _NOT_TITLE = re.compile(r'<sup id="fnref:.*?</sup>|<[^<>]*>')
@@ -38,7 +41,16 @@ def render(masked: Masked, dialect: Dialect) -> str:
         written = {unquote(href): href for href in masked.hrefs}
         html = _ESCAPED_HREF.sub(lambda link: _as_written(link, written), html)
     used = dict.fromkeys(_ID.findall(html), 0)
-    return _HEADING.sub(lambda heading: _with_id(heading, dialect, used), html)
+
+    def id_of(content: str) -> str:
+        if dialect.has_typography and "--" in content:
+            content = _DASHES.sub(lambda found: found[1] or "\N{EN DASH}", content)
+        slug = None if COMPUTED in content else dialect.slug(unescape(_NOT_TITLE.sub("", content)).strip())
+        masked.has_unseen_ids |= slug is None
+        return "" if slug is None else f' id="{escape(dialect.unused_id(slug, used))}"'
+
+    html = _HEADING.sub(lambda heading: _with_id(heading, id_of), html)
+    return _TERM.sub(lambda term: f"<dt{id_of(term[1])}>{term[1]}</dt>", html) if dialect.has_term_ids else html
 
 
 def _arguments(masked: Masked, dialect: Dialect) -> dict[str, Any]:
@@ -58,12 +70,10 @@ def _as_written(link: re.Match[str], written: dict[str, str]) -> str:
     return link[0] if href is None else f'<a href="{escape(href)}"'
 
 
-def _with_id(heading: re.Match[str], dialect: Dialect, used: dict[str, int]) -> str:
+def _with_id(heading: re.Match[str], id_of: Callable[[str], str]) -> str:
     level, content = heading.groups()
     if content.startswith(LABEL):
         return f"<label>{content[1:]}</label>"
     if own := _OWN_ID.search(content):
-        name, content = own[1], content[: own.start()]
-    else:
-        name = escape(dialect.unused_id(dialect.slug(unescape(_NOT_TITLE.sub("", content)).strip()), used))
-    return f'<h{level} id="{name}">{content}</h{level}>'
+        return f'<h{level} id="{own[1]}">{content[: own.start()]}</h{level}>'
+    return f"<h{level}{id_of(content)}>{content}</h{level}>"

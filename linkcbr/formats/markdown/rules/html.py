@@ -33,7 +33,7 @@ def tag(masker: Masker, found: re.Match[str]) -> int:
     is_raw = name in ("script", "style", "pre", "textarea") or (masker.dialect.is_python_markdown and indent == "")
     if is_raw and name in BLOCK_TAGS and not holds_markdown and found.start() >= masker.closed_until:
         # Python-Markdown reads on to the end tag, where CommonMark stops at a blank line.
-        end = _end_of_element(masker.text, name, found.start())
+        end = end_of_element(masker.text, name, found.start())
         masker.close(found.start(), end)
         if not re.search("```|~~~", masker.text[found.start() : end]):
             html = re.sub(r"\n\s*\n", "\n", _masked_html(masker, found.start(), end))
@@ -44,6 +44,13 @@ def tag(masker: Masker, found: re.Match[str]) -> int:
     elif masker.dialect.is_python_markdown and masker.stands_alone(found):
         html += "\n" * (name[0] == "/") if name.lstrip("/") in BLOCK_TAGS else GAP  # or CommonMark reads on as HTML
     return masker.swap(found, html)
+
+
+@rule(r"(?s:.+)")
+def whole_page(masker: Masker, found: re.Match[str]) -> int:
+    """For a template in HTML that a generator takes for a page. It is read, and takes no link."""
+    html = re.sub(r"\n\s*\n", "\n", _masked_html(masker, *found.span()))
+    return masker.put(*found.span(), f"<div>{html}</div>")
 
 
 def _masked_html(masker: Masker, start: int, end: int) -> str:
@@ -61,7 +68,7 @@ def _masked_html(masker: Masker, start: int, end: int) -> str:
     return html
 
 
-def _end_of_element(text: str, name: str, start: int) -> int:
+def end_of_element(text: str, name: str, start: int) -> int:
     depth = 0
     for found in re.compile(rf"<(/?){name}(?:\s[^<>]*)?>", re.IGNORECASE).finditer(text, start):
         depth += -1 if found[1] else 1

@@ -7,6 +7,7 @@ MACRO = "|".join(
     rf"\{{{start}(?:(?!\{{{start})[\s\S]){{0,2000}}?{end}\}}"
     for start, end in [(r"\{", r"\}"), ("%", "%"), (r"\*", r"\*"), ("!", "!")]
 )
+COMPUTED = "<slot></slot>"  # marks a heading that holds a macro, and so has an id that only the build knows
 LIST_MARKER = r"(?:(?:[-*+:]|\d{1,9}[.)])[ \t]++)?"
 
 
@@ -18,4 +19,4 @@ def own_id(attributes: str) -> str | None:
 
 def bracketed(href: str) -> str:
     """As a CommonMark destination that may hold anything."""
-    return "<" + re.sub(r"([<>\\])", r"\\\1", href) + ">"
+    return "<" + re.sub(r"([<>\\|])", r"\\\1", href) + ">"
