@@ -64,6 +64,14 @@ class Anchor(Struct, frozen=True, array_like=True, gc=False):
     block: int
 
 
+class Label(Struct, frozen=True, array_like=True, gc=False):
+    """A name by which any page of the site can link to a place, without naming the page that has it."""
+
+    form: str  # of the links that use it, as in `hrefs.tagged`
+    name: str
+    id: str  # empty if only a build tells
+
+
 class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     """What a page says about itself. Times are seconds since the epoch."""
 
@@ -79,6 +87,7 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     redirect: str | None = None  # where a redirect stub leads
     generator: str | None = None
     noindex: bool = False
+    is_unlisted: bool = False  # its author says that no menu need list it
     is_source: bool = True  # False: the page wants no proposals
     is_target: bool = True  # False: the page wants no links proposed to it
 
@@ -103,6 +112,8 @@ class Page(Struct, frozen=True, gc=False):
     includes: tuple[str, ...] = ()  # the files whose text it shows, by their paths from its own file's folder
     inputs: tuple[str, ...] = ()  # likewise, every other file that it was read from, or that was looked for in vain
     is_address_known: bool = True  # False: only the project's code knows it, and `address` is a guess
+    labels: tuple[Label, ...] = ()
+    damage: str = ""  # the first fault in its markup, in spite of which it was read
 
     def words(self, part: Block | Span | Link) -> str:
         """The text of `part` as a browser shows it."""

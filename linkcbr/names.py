@@ -6,7 +6,8 @@ from linkcbr import urls
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES)  # of every format
+RST_SUFFIXES = (".rst", ".rest")
+PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *RST_SUFFIXES)  # of every format
 INDEX_NAMES = ("index", "_index", "README")
 
 _ENDING = re.compile(

@@ -53,13 +53,17 @@ class Source(ABC):
 
     def change_link(self, link: WrittenLink, href: str, earlier: Sequence[TextEdit] = ()) -> list[TextEdit]:
         """The edits that make `link` lead to `href` and leave every other link as it is, or else `EditError`."""
-        edit = TextEdit(*link.address, self.address_text(href))
+        edits = [TextEdit(*link.address, self.address_text(href))]
+        self.check_change(link, href, edits, earlier)
+        return edits
+
+    def check_change(self, link: WrittenLink, href: str, edits: list[TextEdit], earlier: Sequence[TextEdit]) -> None:
+        """Raises `EditError` unless `edits` do what `change_link` promises."""
         before = [each.href for each in self.with_text(edited(self.text, earlier)).links]
-        after = [each.href for each in self.with_text(edited(self.text, [*earlier, edit])).links]
+        after = [each.href for each in self.with_text(edited(self.text, [*earlier, *edits])).links]
         changed = [pair for pair in zip(before, after, strict=False) if pair[0] != pair[1]]
         if len(before) != len(after) or changed != [(link.href, href)]:
             raise EditError("the new address would change the page in other ways; mend this link by hand.")
-        return [edit]
 
     def address_text(self, href: str) -> str:
         """`href` as it is typed in place of a link's address."""

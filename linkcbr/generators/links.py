@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from enum import Enum
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -25,6 +26,7 @@ class Start(Enum):
     SLASH = "/guide/, without the site's prefix"
     TOP = "guide/, from the top of the site"
     LAST = "the last part alone"
+    LABEL = "no path, but a name that the whole site knows"
 
 
 class Ending(Enum):
@@ -33,6 +35,7 @@ class Ending(Enum):
     FOLDER = "guide/"
     BARE = "guide"
     STEM = "guide/index"
+    SECTION = "a part of the page, where that is spelt in another way than the page"
 
 
 class Spelling(NamedTuple):
@@ -56,6 +59,7 @@ class Links(Generic[Own]):
 
     def __init__(self, site: Site, generator: Own) -> None:
         self.site, self.generator = site, generator
+        self.source_name: Callable[[Page], str | None] = lambda page: page.name  # another, if `site` is a built one
 
     def resolve(self, page: Page, href: str) -> Destination:
         """Where the link leads once published. It is missing only if every address that it could mean is known.
@@ -69,6 +73,13 @@ class Links(Generic[Own]):
     def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
         """How such a link names the section with this id, not escaped. None if it cannot, and leads to the page."""
         return name
+
+    def references(self, page: Page, target: Page, fragment: str | None) -> dict[Spelling, str]:
+        """For links that are no path with a fragment: each whole href that leads to just this place, the safest first.
+
+        Where there is any, it is written in preference to `paths`.
+        """
+        return {}
 
     def name_in_links(self, name: str) -> str:
         """What a link calls the source file of this name."""

@@ -25,6 +25,7 @@ class Speller:
     def __init__(self, site: Site, generator: Generator, name_of: Callable[[Page], str | None]) -> None:
         self._site, self._generator, self._name_of = site, generator, name_of
         self._links = generator.links(site, generator)
+        self._links.source_name = name_of
         self._hold_fragments: set[Wrapper] = set()  # those that the site writes around the fragment too
 
     def votes(self, page: Page, written: Collection[str]) -> Votes:
@@ -35,7 +36,14 @@ class Speller:
             self._hold_fragments.update([link.wrapper] * link.is_fragment_inside)
         found = {self._site.resolve_directly(page, link.href) for link in page.links}
         targets = {place.target for place in found if place.reach is Reach.PAGE and place.target != page.name}
-        return Counter(
+        places = {(place.target, place.fragment) for place in found if place.target in targets}
+        by_reference = Counter(
+            spelling
+            for target, fragment in sorted(places)
+            for spelling, href in self._links.references(page, self._site.pages[target], fragment or None).items()
+            if href in written
+        )
+        return by_reference + Counter(
             spelling._replace(wrapper=wrapper)
             for target in sorted(targets)
             for spelling, path in self._paths(page, self._site.pages[target]).items()
@@ -46,6 +54,8 @@ class Speller:
         self, page: Page, target: Page, fragment: str | None, votes: list[Votes], escape: Callable[[str], str]
     ) -> str:
         """A link that is known to work. The first of `votes` that tells two spellings apart decides between them."""
+        if references := self._links.references(page, target, fragment) or self._links.references(page, target, None):
+            return references[max(references, key=lambda each: [counted[each] for counted in votes])]
         paths = self._paths(page, target)
         for spelling in self._spellings(list(paths), votes):
             if (path := paths.get(spelling._replace(wrapper=Wrapper()))) is None:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from linkcbr.formats.base import WrittenLink
+from linkcbr.formats.visible import GAP as GAP
+from linkcbr.model import Label
 
-GAP = "\ufffc"  # stands for whatever only the generator can know
 LABEL = "\ufff9"  # opens a heading that stands for the title of a box or tab
 
 
@@ -27,6 +28,7 @@ class Masked:
     inputs: list[Path] = field(default_factory=list)  # where includes were looked for
     included_characters: int = 0
     ids: list[str] = field(default_factory=list)  # of code blocks
+    labels: list[Label] = field(default_factory=list)
     tabs: int = 0
     has_unseen_ids: bool = False
     kept: list[tuple[int, int, int]] = field(default_factory=list)  # start here, start in the source, length

@@ -4,6 +4,7 @@ Reading, locating and checking an edit all start here, so that they see the same
 """
 
 import re
+from collections.abc import Callable
 from html import unescape
 from pathlib import Path
 
@@ -39,11 +40,16 @@ class Masker:
         self._done, self._length = start, 0  # how much is read, and written
 
     def run(self) -> str:
-        at, search, handlers = self._done, self.dialect.constructs.search, self.dialect.handlers
-        while found := search(self.text, at):
-            at = handlers[found.lastgroup](self, found) or found.end()
+        self.run_to(len(self.text))
         self.put(len(self.text), len(self.text), "")
         return "".join(self._parts)
+
+    def run_to(self, end: int) -> int:
+        """Apply the rules to what starts before `end`. Returns `end`, or how far a construct reached beyond it."""
+        at, search, handlers = self._done, self.dialect.constructs.search, self.dialect.handlers
+        while found := search(self.text, at, end):
+            at = handlers[found.lastgroup](self, found) or found.end()
+        return max(at, end)
 
     def put(self, start: int, end: int, replacement: str) -> int:
         """Copy the source up to `start`, and write `replacement` for what stands from there to `end`."""
@@ -78,8 +84,8 @@ class Masker:
             written = re.sub(r"\\([!-/:-@\[-`{-~])|&#?\w+;", lambda sign: sign[1] or unescape(sign[0]), written)
         return self.link(written, *found.span(group))
 
-    def include(self, name: str) -> str:
-        """The masked text of another file, or a gap if it cannot be had."""
+    def include(self, name: str, part: Callable[[str], str] = str) -> str:
+        """The masked text of another file, or of a `part` of it. A gap if it cannot be had."""
         masked, text = self.masked, None
         if name not in self.within and len(masked.includes) < MAX_INCLUDES:
             paths, text = self.dialect.read_include(name, self.path)
@@ -91,7 +97,7 @@ class Masker:
         masked.included_characters += len(text)
         if masked.included_characters > MAX_PAGE_BYTES:
             raise PageError(f"the files that it includes are larger than {MAX_PAGE_BYTES // 1_000_000} MB")
-        return Masker(text, self.dialect, masked, paths[-1], 0, (*self.within, name)).run()
+        return Masker(part(text), self.dialect, masked, paths[-1], 0, (*self.within, name)).run()
 
     def label(self, title: str) -> str:
         """A line that reads as the title of a box or a tab."""

@@ -51,6 +51,7 @@ class MarkdownPage:
                 *(f"__tabbed_{group}_{tab}" for group in tabs for tab in tabs[:MAX_TABS]),
             ),
             has_unseen_ids=self._masked.has_unseen_ids or is_unsure or has_own_template,
+            labels=tuple(self._masked.labels),
             includes=from_beside(self._path, self._masked.includes),
             inputs=from_beside(self._path, self._masked.inputs),
         )

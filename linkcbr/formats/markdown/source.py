@@ -14,21 +14,16 @@ from linkcbr.formats.base import Source, WrittenLink
 from linkcbr.formats.html.elements import TAKES_NO_LINK
 from linkcbr.formats.html.source import MARKUP
 from linkcbr.formats.markdown.dialect import Dialect
-from linkcbr.formats.markdown.masked import GAP
 from linkcbr.formats.markdown.masking import mask
 from linkcbr.formats.markdown.render import events
 from linkcbr.formats.markdown.rules.patterns import MACRO
-from linkcbr.formats.visible import SEAM, VisibleText, occurrences, skip_visible, squeezed
+from linkcbr.formats.visible import EDGE, GAP, ShownText, skip_visible, squeezed
 from linkcbr.hrefs import as_written
 from linkcbr.model import Quote
 
-MIN_LOOSE_LETTERS = 16  # of a quote that the source has only in part
-
-_EDGE = "\x01"  # of a block
 _WITHIN_BLOCK = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _TAKES_NO_LINK = {"Heading", "Link", "Image", "CodeBlock", "TableHead", "DefinitionListTitle"}
 _TAG = re.compile(rf"<(/?)({'|'.join(sorted(TAKES_NO_LINK))})[\s>]", re.IGNORECASE)
-_LOOSE = re.compile(rf"[^\W_]+|{GAP}")
 
 
 class _Piece(NamedTuple):
@@ -39,7 +34,7 @@ class _Piece(NamedTuple):
     is_code: bool = False
 
 
-_NOTE_EDGE = _Piece(_EDGE)
+_NOTE_EDGE = _Piece(EDGE)
 
 
 def still_open(unclosed: Counter[str], html: str) -> Counter[str]:
@@ -88,13 +83,9 @@ class MarkdownSource(Source):
         )
 
     def find(self, quote: Quote) -> Extent | None:
-        matches = self._visible.find(quote)
-        if not matches:
-            matches = self._find_loosely(quote)
-        if len(matches) <= quote.repeat:
+        if (found := self._shown.find(quote)) is None:
             return None
-        match = matches[quote.repeat]
-        (first, head), (last, tail) = self._visible.piece_at(match[0]), self._visible.piece_at(match[-1])
+        (first, head), (last, tail) = found
         pieces = self._pieces[first : last + 1]
         if not all(piece.is_open for piece in pieces):
             return None
@@ -115,42 +106,6 @@ class MarkdownSource(Source):
         at = start + skip_visible(written.replace(GAP, " "), before)
         return Extent(at - (at == start and self.masked.text[at - 1 : at] == "\\"), at + 1)
 
-    def _find_loosely(self, quote: Quote) -> list[range]:
-        """By letters and digits alone, and only as far as a macro: generators change quotes, dashes and emoji."""
-        letters, places = self._letters
-        before, phrase, after = ("".join(_LOOSE.findall(part)) for part in (quote.before, quote.phrase, quote.after))
-        found = []
-        for at in occurrences(letters, phrase):
-            end = at + len(phrase)
-            left = letters[max(at - len(before), 0) : at]
-            right = letters[end : end + len(after)]
-            is_cut = GAP in left or GAP in right
-            near_left, near_right = left.rpartition(GAP)[2], right.partition(GAP)[0]
-            fits_left = before.endswith(near_left) if GAP in left else left == before
-            fits_right = after.startswith(near_right) if GAP in right else right == after
-            if fits_left and fits_right and (not is_cut or len(near_left + phrase + near_right) >= MIN_LOOSE_LETTERS):
-                found.append((places[at], places[end - 1] + 1))
-        if len(found) != 1:
-            return []
-        (start, end), written = found[0], squeezed(quote.phrase)
-        if any(self._visible.text.count(mark, start, end) > written.count(mark) for mark in "*_"):
-            return []  # emphasis to the generator, but not to CommonMark
-        head, *_, tail = re.split(r"[^\W_]+", written)
-        start -= len(head) if self._visible.text.endswith(head, 0, start) else 0
-        end += len(tail) if self._visible.text.startswith(tail, end) else 0
-        return [range(start, end)]
-
-    @cached_property
-    def _letters(self) -> tuple[str, list[int]]:
-        """The letters, digits and gaps of the text, with the place of each in `_visible`."""
-        letters, gaps = [], 0
-        places: list[int] = []
-        for word in _LOOSE.finditer(squeezed(self._with_gaps).replace(SEAM, "")):
-            letters.append(word[0])
-            places += range(word.start() - gaps, word.end() - gaps)
-            gaps += word[0] == GAP
-        return "".join(letters), places
-
     @cached_property
     def _events(self) -> list[tuple[Any, Any]]:
         return list(events(self.masked, self.dialect))
@@ -169,12 +124,8 @@ class MarkdownSource(Source):
         return _with_notes_last(self._read())
 
     @cached_property
-    def _with_gaps(self) -> str:
-        return SEAM.join(piece.text.replace(SEAM, "\ufffd") for piece in self._pieces)
-
-    @cached_property
-    def _visible(self) -> VisibleText:
-        return VisibleText(self._with_gaps.replace(GAP, ""))
+    def _shown(self) -> ShownText:
+        return ShownText(piece.text for piece in self._pieces)
 
     def _read(self) -> Iterator[_Piece]:
         closed = brackets = in_image = 0
@@ -196,7 +147,7 @@ class MarkdownSource(Source):
                 if name == "Image":
                     in_image += 1 if kind == "Start" else -1
                 elif name not in _WITHIN_BLOCK:
-                    yield _NOTE_EDGE if name == "FootnoteDefinition" else _Piece(_EDGE)
+                    yield _NOTE_EDGE if name == "FootnoteDefinition" else _Piece(EDGE)
                     brackets, html, tags = 0, "", Counter()
             elif kind == "Html":
                 html += value
