@@ -55,9 +55,12 @@ class Worker:
         """The result raises `LinkcbrError` if the child could not answer."""
         return self._line.submit(self._exchange, request, kind)
 
-    def close(self) -> None:
-        """Stop it, whatever it is doing, without waiting."""
-        self._process.terminate()
+    def close(self, when_done: bool = False) -> None:
+        """Stop it without waiting: at once, or once it has answered what it was asked."""
+        if when_done:
+            self._line.submit(self._process.terminate)
+        else:
+            self._process.terminate()
         self._line.submit(self._process.communicate)
         self._line.shutdown(wait=False)
 

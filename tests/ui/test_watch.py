@@ -203,7 +203,7 @@ def test_it_polls_where_the_system_gives_no_events(tmp_path, monkeypatch):
     monkeypatch.setattr(activity, "Observer", refuse)
     watching = activity.Activity(time.monotonic)
     try:
-        watching.follow(str(tmp_path), [])
+        watching.follow([str(tmp_path)], [])
         assert watching.wait(None)  # for what was saved before
         write_files(tmp_path, {"index.md": PLAIN})
         assert watching.wait(time.monotonic() + PATIENCE)

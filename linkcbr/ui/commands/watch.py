@@ -8,6 +8,8 @@ import click
 from linkcbr.errors import LinkcbrError
 from linkcbr.ui.options import filter_options, format_option, reviewer_option, site_options
 
+IDLE_SECONDS = 1.0  # before the site is learnt again
+
 
 @click.command()
 @site_options
@@ -21,6 +23,7 @@ def command(path: str, form: str, no_cache: bool, **options: Any) -> None:
     """
     from linkcbr.ui.watch.messages import Learn
     from linkcbr.ui.watch.output import JsonOutput, TextOutput
+    from linkcbr.ui.watch.reporter import Reporter
     from linkcbr.ui.watch.watcher import Watcher
     from linkcbr.urls import is_url
 
@@ -29,4 +32,5 @@ def command(path: str, form: str, no_cache: bool, **options: Any) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that its child processes are stopped too
     given = {name: value for name, value in options.items() if value not in (None, ())}
     site = Learn(str(Path.cwd()), path, given | {"cache": not no_cache})
-    Watcher(site, JsonOutput() if form == "json" else TextOutput()).run()
+    reporter = Reporter(JsonOutput() if form == "json" else TextOutput())
+    Watcher("linkcbr.ui.watch.scorer", lambda: site, reporter, IDLE_SECONDS).run()

@@ -11,6 +11,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserver
 
+from linkcbr.config import SETTINGS_FILE
 from linkcbr.names import PAGE_SUFFIXES
 from linkcbr.sources import NEVER_PUBLISHED
 
@@ -45,7 +46,7 @@ class Burst:
 
 
 class Activity(FileSystemEventHandler):
-    """Events below a folder, and a poll by stat of that folder and of a few files elsewhere."""
+    """Events below some folders, and a poll by stat of those folders and of a few files elsewhere."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self.warnings: list[str] = []
@@ -55,17 +56,18 @@ class Activity(FileSystemEventHandler):
         self._burst: Burst | None = None
         self._is_woken = self._has_new_folders = False
         self._open: set[str] = set()
-        self._root, self._identity = "", _identity("")
+        self._roots: list[str] = []
+        self._identities: list[tuple[int, int] | None] | None = []
         self._observer: BaseObserver | None = None
         self._stamps: dict[str, object] = {}
         self._next_poll = clock()
 
-    def follow(self, root: str, inputs: Iterable[str]) -> None:
+    def follow(self, roots: list[str], inputs: Iterable[str]) -> None:
         self._stamps = {path: self._stamps[path] if path in self._stamps else _stamp(path) for path in inputs}
-        if root != self._root:
-            self._root = root
+        if roots != self._roots:
+            self._roots = roots
             self._observe()
-            self._stir()  # for what was saved before
+            self.stir()  # for what was saved before
 
     def wait(self, until: float | None) -> bool:
         """True when it is time to look. False at the time `until`, or on `wake`, if nothing is happening."""
@@ -89,9 +91,9 @@ class Activity(FileSystemEventHandler):
             self._changed.notify()
 
     def close(self) -> None:
-        if self._observer is not None:
-            self._observer.stop()
-            self._observer = None
+        """Until `follow` is called again."""
+        self._stop_observing()
+        self._roots, self._identities = [], []
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         """On watchdog's thread, which any exception would end."""
@@ -108,7 +110,7 @@ class Activity(FileSystemEventHandler):
                 self._open -= pages
             if kind == "closed_no_write" or (kind in ("modified", "closed") and not pages):
                 return  # reading changes nothing, and nor does writing to a file that is no page
-            burst = self._stir()
+            burst = self.stir()
             burst.pages |= pages
             burst.unfinished = (
                 (burst.unfinished | pages) & self._open if kind == "modified" else burst.unfinished - pages
@@ -117,7 +119,8 @@ class Activity(FileSystemEventHandler):
                 self._has_new_folders |= kind != "deleted"
                 burst.is_upheaval |= kind == "deleted"
 
-    def _stir(self) -> Burst:
+    def stir(self) -> Burst:
+        """Have the site looked at soon. For any thread."""
         with self._changed:
             burst = self._burst = self._burst or Burst(self._clock())
             burst.last = self._clock()
@@ -126,7 +129,8 @@ class Activity(FileSystemEventHandler):
             return burst
 
     def _is_of_site(self, path: str) -> bool:
-        parts = path[len(self._root) :].split(os.sep)  # noqa: PTH206 - this runs for every file that is read
+        root = max((root for root in self._roots if path.startswith(root)), key=len, default="")
+        parts = path[len(root) :].split(os.sep)  # noqa: PTH206 - this runs for every file that is read
         return bool(path) and not any(
             (part[:1] == "." and part != ".well-known") or part in NEVER_PUBLISHED for part in parts
         )
@@ -135,32 +139,43 @@ class Activity(FileSystemEventHandler):
         self._next_poll = self._clock() + POLL_SECONDS
         # When the folder is deleted or swapped its events end for good, and a new one may get the old one's inode.
         has_ended = self._observer is not None and not all(each.is_alive() for each in self._observer.emitters)
-        if has_ended or _identity(self._root) != self._identity:
+        if has_ended or list(map(_identity, self._roots)) != self._identities:
             self._observe()
-            self._stir().is_upheaval = True
+            self.stir().is_upheaval = True
         stamps: dict[str, object] = {path: _stamp(path) for path in self._stamps}
         if stamps != self._stamps:
             self._stamps = stamps
-            self._stir()
+            self.stir()
+
+    def _stop_observing(self) -> None:
+        if self._observer is not None:
+            self._observer.stop()
+            self._observer = None
 
     def _observe(self) -> None:
-        self.close()
-        self._identity, self._has_new_folders, self._open = _identity(self._root), False, set()
-        if self._identity is None:
+        self._stop_observing()
+        self._identities, self._has_new_folders, self._open = list(map(_identity, self._roots)), False, set()
+        if not any(self._identities):
             return
         try:
             self._start(Observer())
         except (FileNotFoundError, NotADirectoryError):  # it is changing just now; the next poll tries again
-            self._identity = None
+            self._identities = None
         except OSError as error:
             self.warnings = [f"the system gives no file events here ({error.strerror}); looking once a second instead."]
             with suppress(OSError):
                 self._start(PollingObserver())
 
     def _start(self, observer: BaseObserver) -> None:
-        observer.schedule(self, os.path.join(self._root, ""), recursive=True)  # noqa: PTH118 - the slash follows a symlink
+        for root in filter(_identity, self._roots):
+            observer.schedule(self, os.path.join(root, ""), recursive=True)  # noqa: PTH118 - a slash follows a symlink
         observer.start()
         self._observer = observer
+
+
+def settings_files(folder: Path) -> list[Path]:
+    """Every file that could hold the settings of a site in `folder`."""
+    return [above / name for above in (folder, *folder.parents) for name in (SETTINGS_FILE, "pyproject.toml")]
 
 
 def _has_content(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""What the watching process and its scorers say to each other, and what is reported of it."""
+"""What the watching process and its workers say to each other, and what is reported of it."""
 
 from typing import Any, Literal
 
@@ -16,6 +16,7 @@ class Learn(Struct, frozen=True, tag=True):
     working_folder: str
     path: str
     options: dict[str, Any]  # keywords of `Assistant`
+    open_files: list[str] = []  # in an editor
 
 
 class Look(Struct, frozen=True, tag=True):
@@ -23,11 +24,11 @@ class Look(Struct, frozen=True, tag=True):
 
 
 class Fit(Struct, frozen=True):
-    root: str
+    folders: list[str]  # of pages; the first is the one that they are named from
     page: str | None  # the one page that was asked about
     proposals: dict[str, list[Proposal]]  # for every page
     basis: str  # changes with the settings and the decisions
-    inputs: list[str]  # the files that matter, and of which events in `root` do not tell
+    inputs: list[str]  # the files that matter, and of which events in `folders` do not tell
     warnings: list[str]
 
 
@@ -43,6 +44,7 @@ class Sight(Struct, frozen=True):
     has_changed: bool  # since the last look, whether or not any page reads differently
     is_outdated: bool  # the settings are no longer those that it scores by
     inputs: list[str]
+    problems: list[str]
     warnings: list[str]
 
 

@@ -9,7 +9,7 @@ import click
 from linkcbr.sources import shown_path
 from linkcbr.ui.formats import as_json
 from linkcbr.ui.listing import entry, link_of
-from linkcbr.ui.terminal import bold, counted, dim, place, safe, warn
+from linkcbr.ui.terminal import bold, counted, dim, place, safe
 from linkcbr.ui.watch.messages import Fit, PageEvent
 
 SHOWN_PAGES = 10  # of those that change together
@@ -24,16 +24,13 @@ class JsonOutput:
         for event in events:
             click.echo(as_json(event, indent=0))
 
-    def warnings(self, warnings: list[str]) -> None:
-        warn(warnings)
-
 
 class TextOutput:
     def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
 
     def ready(self, fit: Fit) -> None:
-        watched = shown_path(Path(fit.root, fit.page or ""))
+        watched = shown_path(Path(fit.folders[0], fit.page or ""))
         standing = len(fit.proposals.get(fit.page, [])) if fit.page else sum(map(len, fit.proposals.values()))
         totals = f"{counted(len(fit.proposals), 'page')} learnt, {counted(standing, 'proposal')} so far"
         click.echo(safe(f"Watching {watched}: {totals}. Ctrl-C ends it."))
@@ -51,9 +48,6 @@ class TextOutput:
             lines.append(dim(f"And {counted(len(rest), 'more page')}; `linkcbr suggest` and `check` list everything."))
         if lines:
             click.echo("\n".join(lines))
-
-    def warnings(self, warnings: list[str]) -> None:
-        warn(warnings)
 
 
 def _summary(event: PageEvent) -> str:

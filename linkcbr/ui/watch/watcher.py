@@ -1,76 +1,90 @@
-"""The loop: look after each save, and learn again when all is quiet.
+"""The loop: look after each save, and learn again when all is quiet. Watch mode and the language server share it.
 
-A scorer learns once and then only scores. Learning again is a new scorer's job, and it takes over when it is done.
+A worker learns once and then only scores. Learning again is a new worker's job, and it takes over when it is done.
 So a save never waits for learning, an idle watcher answers as a fresh run does, and no process grows old.
 """
 
+import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import Protocol
 
-from msgspec.structs import replace
-
 from linkcbr.errors import LinkcbrError
 from linkcbr.ui.watch.activity import Activity
-from linkcbr.ui.watch.ledger import Ledger
-from linkcbr.ui.watch.messages import Change, Fit, Learn, Look, PageEvent, Sight
-from linkcbr.ui.worker import Worker, WorkerError
-
-IDLE_SECONDS = 1.0
-
-_SCORER = "linkcbr.ui.watch.scorer"
+from linkcbr.ui.watch.messages import Change, Fit, Learn, Look, Sight
+from linkcbr.ui.worker import Answer, Worker, WorkerError
 
 
-class Output(Protocol):
+class Listener(Protocol):
+    """Its methods are called on the thread that runs the watcher."""
+
     def ready(self, fit: Fit) -> None: ...
 
-    def pages(self, events: list[PageEvent]) -> None: ...
+    def changed(self, changes: list[Change]) -> None: ...
 
-    def warnings(self, warnings: list[str]) -> None: ...
+    def relearnt(self, fit: Fit, unreported: list[Change]) -> None: ...
+
+    def warn(self, problems: list[str], warnings: list[str]) -> None:
+        """All that hold now. Problems keep linkcbr from its work, and warnings are about single files."""
 
 
 class Watcher:
-    def __init__(self, site: Learn, output: Output, clock: Callable[[], float] = time.monotonic) -> None:
-        self._site, self._output, self._clock = site, output, clock
-        self._activity = Activity(clock)
+    """`module` runs a `Keeper`. The site that `site` names is learnt again after `idle_seconds` without a change."""
+
+    def __init__(self, module: str, site: Callable[[], Learn], listener: Listener, idle_seconds: float) -> None:
+        self._module, self._site, self._listener, self._idle_seconds = module, site, listener, idle_seconds
+        self.activity = Activity(time.monotonic)
+        self._workers = threading.RLock()  # held to start, replace or stop one, which other threads may be using
+        self._worker: Worker | None = None
         self._successor: tuple[Worker, Future[Fit]] | None = None
         self._learn_at: float | None = None
-        self._has_unlearnt = False
-        self._warned: set[str] = set()
+        self._has_unlearnt = self._is_stopped = False
 
     def run(self) -> None:
-        """Until it is interrupted. Only a site that cannot be read at the start is an error."""
-        self._scorer = Worker(_SCORER)
+        """Until it is interrupted or stopped. Only a site that cannot be read at the start is an error."""
         try:
-            fit = self._scorer.ask(self._site, Fit).result()
-            self._ledger, self._root = Ledger(fit), fit.root
-            self._activity.follow(fit.root, fit.inputs)
-            self._warn(fit.warnings)
-            self._output.ready(fit)
-            while True:
+            self._start_learning()
+            fit = self._succeed()
+            self._warn([], fit.warnings)
+            self._listener.ready(fit)
+            while not self._is_stopped:
                 self._step()
         finally:
-            self._activity.close()
-            self._stop_learning()
-            self._scorer.close()
+            self.activity.close()
+            self._stop_workers()
+
+    def ask(self, request: object, kind: type[Answer]) -> "Future[Answer]":
+        """Of the worker that is in charge. For any thread."""
+        with self._workers:
+            if self._worker is None:
+                raise LinkcbrError("the site has not been read.")
+            return self._worker.ask(request, kind)
+
+    def stop(self) -> None:
+        """For any thread."""
+        with self._workers:
+            self._is_stopped = True
+            self._stop_workers()
+        self.activity.wake()
 
     def _step(self) -> None:
-        # A successor may have read a save of which no event has told yet. Only the old scorer can report that one.
-        is_stirred, has_learnt = self._activity.wait(self._learn_at), self._has_learnt()
+        # A successor may have read a save of which no event has told yet. Only the old worker can report that one.
+        is_stirred, has_learnt = self.activity.wait(self._learn_at), self._has_learnt()
         if is_stirred or has_learnt:
             self._look()
         if has_learnt and self._has_learnt():
             self._take_over()
-        elif self._learn_at is not None and self._clock() >= self._learn_at:
+        elif self._learn_at is not None and time.monotonic() >= self._learn_at:
             self._start_learning()
 
     def _has_learnt(self) -> bool:
-        return self._successor is not None and self._successor[1].done()
+        successor = self._successor
+        return successor is not None and successor[1].done()
 
     def _look(self) -> None:
         try:
-            sight = self._scorer.ask(Look(), Sight).result()
+            sight = self.ask(Look(), Sight).result()
         except WorkerError as error:  # its state is unknown, so a new one must start
             self._warn([str(error)])
             if not self._successor:
@@ -78,57 +92,71 @@ class Watcher:
             return
         except LinkcbrError as error:
             self._warn([str(error)])
-            self._activity.expects_rebuild = True
+            self.activity.expects_rebuild = True
             self._stop_learning()
             return
-        self._activity.expects_rebuild = False
-        self._activity.follow(self._root, sight.inputs)
-        self._warn(sight.warnings)
+        self.activity.expects_rebuild = False
+        self.activity.follow(self._folders, sight.inputs)
+        self._warn(sight.problems, sight.warnings)
         self._has_unlearnt |= sight.has_changed
         if sight.is_outdated:  # its scores are not what the author has asked for
             self._start_learning()
             self._take_over(sight.changes)
         elif sight.has_changed:
-            self._output.pages(self._ledger.after_changes(sight.changes))
-            self._learn_after(IDLE_SECONDS if sight.changes else IDLE_SECONDS / 4)
+            self._listener.changed(sight.changes)
+            self._learn_after(self._idle_seconds if sight.changes else self._idle_seconds / 4)
         elif self._has_unlearnt and not self._successor:  # the last try may have failed, for a reason now mended
-            self._learn_after(IDLE_SECONDS)
+            self._learn_after(self._idle_seconds)
 
     def _take_over(self, unreported: Iterable[Change] = ()) -> None:
-        """Waits for the successor. If it fails, the old scorer stays."""
-        assert self._successor
-        successor, learning = self._successor
+        """If the successor has failed, the old worker stays."""
         try:
-            fit = learning.result()
+            fit = self._succeed()
         except LinkcbrError as error:
             self._stop_learning()
             self._warn([str(error)])
-            self._output.pages(self._ledger.after_changes(list(unreported)))
-            return
-        self._scorer.close()
-        self._scorer, self._successor, self._root = successor, None, fit.root
-        self._has_unlearnt = False
-        self._activity.follow(fit.root, fit.inputs)
-        rescored = [replace(change, proposals=fit.proposals.get(change.page, [])) for change in unreported]
-        self._output.pages([*self._ledger.after_changes(rescored), *self._ledger.after_fit(fit)])
+            self._listener.changed(list(unreported))
+        else:
+            self._listener.relearnt(fit, list(unreported))
+
+    def _succeed(self) -> Fit:
+        """Wait for the successor, and put it in charge."""
+        if (successor := self._successor) is None:
+            raise LinkcbrError("watching has ended.")
+        fit = successor[1].result()
+        with self._workers:
+            if self._worker is not None:
+                self._worker.close(when_done=True)
+            self._worker, self._successor = None if self._is_stopped else successor[0], None
+        self._folders, self._has_unlearnt = fit.folders, False
+        self.activity.follow(fit.folders, fit.inputs)
+        return fit
 
     def _learn_after(self, seconds: float) -> None:
         self._stop_learning()
-        self._learn_at = self._clock() + seconds
+        self._learn_at = time.monotonic() + seconds
 
     def _start_learning(self) -> None:
-        self._stop_learning()
-        successor = Worker(_SCORER)
-        self._successor = successor, successor.ask(self._site, Fit)
-        self._successor[1].add_done_callback(lambda _: self._activity.wake())
+        with self._workers:
+            self._stop_learning()
+            if not self._is_stopped:
+                successor = Worker(self._module)
+                self._successor = successor, successor.ask(self._site(), Fit)
+                self._successor[1].add_done_callback(lambda _: self.activity.wake())
 
     def _stop_learning(self) -> None:
-        if self._successor:
-            self._successor[0].close()
-        self._successor = self._learn_at = None
+        with self._workers:
+            if self._successor:
+                self._successor[0].close()
+            self._successor = self._learn_at = None
 
-    def _warn(self, warnings: list[str]) -> None:
-        """Each once, for as long as it holds."""
-        warnings = [*self._activity.warnings, *warnings]
-        self._output.warnings([warning for warning in warnings if warning not in self._warned])
-        self._warned = set(warnings)
+    def _stop_workers(self) -> None:
+        with self._workers:
+            self._stop_learning()
+            if self._worker is not None:
+                self._worker.close()
+            self._worker = None
+
+    def _warn(self, problems: list[str], warnings: Iterable[str] = ()) -> None:
+        if not self._is_stopped:
+            self._listener.warn(problems, [*self.activity.warnings, *warnings])
