@@ -1,10 +1,9 @@
 """From proposals to checked changes of their source files. Nothing here writes."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 
-from linkcbr.edit.generated import ignored_by_git, sign_of_a_build
+from linkcbr.edit.editable import Editable
 from linkcbr.edit.plan import Change, Plan, Refusal
 from linkcbr.edit.positions import Positions
 from linkcbr.edit.style import LinkStyle
@@ -14,9 +13,6 @@ from linkcbr.formats.file import SourceFile
 from linkcbr.formats.html import Html
 from linkcbr.model import Page, Proposal, Verdict
 from linkcbr.site import Site
-from linkcbr.sources import shown_path
-
-_NAME_THE_SOURCE = "so the next build would wipe the link; name its Markdown with --source DIR"
 
 
 def for_apply_all(proposals: Iterable[Proposal]) -> tuple[list[Proposal], list[Refusal]]:
@@ -47,19 +43,17 @@ def plan_edits(site: Site, proposals: Iterable[Proposal], positions: Positions) 
             refused.append(Refusal(proposal.id, why))
         else:
             by_file[path.resolve()].append(proposal)
-    home = positions.source_of(site.home) if site.home else None
-    ignored = ignored_by_git([*by_file, *([home.resolve()] if home else [])])
-    is_untracked = home is None or home.resolve() in ignored
+    editable = Editable(site, positions, by_file)
     style, changes = LinkStyle(site, positions), []
     for path, wanted in sorted(by_file.items()):
         page = site.pages[wanted[0].page]
         try:
             file = positions.open(page)
-            _check_is_editable(file, page, path in ignored, is_untracked)
+            editable.check(file, page)
         except EditError as error:
             refused += [Refusal(proposal.id, error.message) for proposal in wanted]
             continue
-        draft = Draft(page, file, style)
+        draft = Draft(page, file, style, editable)
         for proposal in wanted:
             try:
                 draft.add(proposal)
@@ -72,8 +66,8 @@ def plan_edits(site: Site, proposals: Iterable[Proposal], positions: Positions) 
 class Draft:
     """The edits of one file so far, by the id of what each list does."""
 
-    def __init__(self, page: Page, file: SourceFile, style: LinkStyle) -> None:
-        self._page, self._file, self._style = page, file, style
+    def __init__(self, page: Page, file: SourceFile, style: LinkStyle, editable: Editable) -> None:
+        self._page, self._file, self._style, self._editable = page, file, style, editable
         self.edits: dict[str, list[TextEdit]] = {}
         self.data = file.data  # with those edits
         self._linked: list[Extent] = []
@@ -85,6 +79,7 @@ class Draft:
         href = self._style.href(self._page, file, proposal.target, proposal.fragment)
         if not isinstance(file.format, Html) and href in file.source.hrefs:  # HTML may have it in its menu
             raise EditError("the source has this link already; build the site again.")
+        self._editable.check_link(file, proposal.target, href)
         edits = file.source.add_link(proposal.quote, href, earlier, self._style.uses_references(file))
         words = Extent(edits[0].start, edits[1].end)
         if any(words.start <= other.end and other.start <= words.end for other in self._linked):
@@ -92,15 +87,3 @@ class Draft:
         self.data = file.with_edits([*earlier, *edits])
         self.edits[proposal.id] = edits
         self._linked.append(words)
-
-
-def _check_is_editable(file: SourceFile, page: Page, is_ignored: bool, is_untracked: bool) -> None:
-    """Sources that git ignores along with their home page are an untracked project, not a build."""
-    path, name = file.path, shown_path(file.path)
-    if isinstance(file.format, Html):
-        if sign := sign_of_a_build(path, page) or ("is ignored by git" if is_ignored else None):
-            raise EditError(f"the page {sign}, {_NAME_THE_SOURCE}.")
-    elif is_ignored and not is_untracked:
-        raise EditError(f"{name} is ignored by git, so it seems to be generated; edit what it is made from.")
-    if not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222:
-        raise EditError(f"{name} is read-only; make it writable.")

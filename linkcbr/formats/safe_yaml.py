@@ -5,6 +5,7 @@ from typing import Any
 import yaml
 
 MAX_NESTING = 200  # libyaml's reader recurses, and would crash the process far beyond it
+MAX_REPEATED = 100_000  # values that aliases stand for; each line of them can double the count
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -31,11 +32,8 @@ for _kind in ("timestamp", "float", "int", "value"):
 def load_yaml(text: str) -> Any:
     """Raises `ValueError` for text that is not YAML."""
     try:
-        depth = 0
-        for event in yaml.parse(text, _Loader) if len(text) > 10 * MAX_NESTING else ():
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_NESTING:
-                raise ValueError(f"it nests more than {MAX_NESTING} deep")
+        if len(text) > 10 * MAX_NESTING or ("*" in text and "&" in text):
+            _check_size(text)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         raise ValueError(
@@ -43,3 +41,21 @@ def load_yaml(text: str) -> Any:
         ) from None
     except (yaml.YAMLError, RecursionError, KeyError) as error:
         raise ValueError(str(error).partition("\n")[0]) from None
+
+
+def _check_size(text: str) -> None:
+    sizes: dict[str | None, int] = {}  # how many values each anchor stands for
+    opened: list[tuple[str | None, int]] = []
+    repeated = 0
+    for written, event in enumerate(yaml.parse(text, _Loader)):
+        if isinstance(event, yaml.AliasEvent):
+            is_own = any(anchor == event.anchor for anchor, _ in opened)
+            if is_own or (repeated := repeated + sizes.get(event.anchor, 1)) > MAX_REPEATED:
+                raise ValueError(f"its aliases stand for more than {MAX_REPEATED:,} values")
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, written + repeated))
+            if len(opened) > MAX_NESTING:
+                raise ValueError(f"it nests more than {MAX_NESTING} deep")
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = written + repeated - before

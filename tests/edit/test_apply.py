@@ -97,9 +97,9 @@ def test_html_that_git_ignores_or_a_generator_owns_is_refused(tmp_path, name, te
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symlinks and modes")
-def test_a_symlink_and_a_mode_are_kept(project, tmp_path):
+def test_a_symlink_and_a_mode_are_kept(project):
     page = Assistant(project).apply_all(dry_run=True).changes[0].path
-    real = page.rename(tmp_path / "real.md")
+    real = page.rename(page.with_name(".real.md"))
     page.symlink_to(real)
     real.chmod(0o640)
     before = real.read_bytes()

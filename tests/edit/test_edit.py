@@ -1,6 +1,7 @@
 """The links that are written, and those that are refused."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import lxml.html
@@ -112,12 +113,24 @@ def test_every_other_byte_stays(tmp_path, encoding, line_end):
     [
         ("<h2>Load the kiln slowly.</h2>", "<h2>"),
         ("<a href=#>Load the kiln slowly.</a>", "by hand"),
+        ("<a href=x><table><tr><td><p>Load the kiln slowly.</table></a>", "<a>"),
+        ("<a href=x><div><table><tr><td>One<td>Load the kiln slowly.</table></div></a>", "<a>"),
+        ('<p><?php if ($a > 1) echo "Load the kiln slowly."; ?>', "template"),
+        ("<p><?php $a->b();" + "\n" * 3000 + 'echo "<p>Load the kiln slowly.";', "template"),
+        ('<p><?= $a->b("?> Load the kiln slowly.") ?>', "template"),
         ("<p>{% if Load the kiln slowly. %}", "template"),
         (html_page("X", "Load the kiln slowly.", '<meta name="generator" content="Hugo">'), "--source"),
     ],
 )
 def test_html_is_refused_with_the_reason(tmp_path, page, why):
     assert why in edited(tmp_path, HTML | {"x.html": page}, "x.html")
+
+
+@pytest.mark.parametrize(
+    "page", ['<?xml version="1.0"?><p>{}', "<?php head() ?><p>{}<?php foot() ?>", "<?= $a ?><p>{}<hr width=100%>"]
+)
+def test_html_beside_server_code_gets_its_link(tmp_path, page):
+    assert b"kiln</a>" in edited(tmp_path, HTML | {"x.html": page.format("Load the kiln slowly.")}, "x.html")
 
 
 def test_a_see_also_is_refused(tmp_path):
@@ -164,29 +177,47 @@ def keeps_the_text_and_adds_one_link(source, render, by_reference=False):
     try:
         after = edits.edited(source.text, source.add_link(Quote("", "gas kiln", ""), "new.md", (), by_reference))
     except EditError:
-        return
+        return False
     old, new = (lxml.html.document_fromstring(f"<p>.</p>{render(text)}") for text in (source.text, after))
     assert new.text_content().split() == old.text_content().split()
     [link] = new.xpath("//a[@href='new.md']")
     assert re.sub(r"\s", "", link.text_content()) == "gaskiln"
     assert [href for href in new.xpath("//a/@href") if href != "new.md"] == old.xpath("//a/@href")
     assert not link.xpath("ancestor::a | ancestor::code | ancestor::h1 | ancestor::h2")
+    return True
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
-@given(st.sampled_from(BLOCKS), words(INLINE), st.sampled_from([" ", "\n", "** ", " *"]), words(INLINE), st.booleans())
-def test_an_edit_of_markdown_is_right_for_python_markdown_or_refused(block, before, middle, after, by_reference):
+def share_accepted(check, *strategies):
+    """Refusing every edit would be safe too, so the tests below also ask for a share to be made."""
+    outcomes = []
+
+    @settings(max_examples=400, derandomize=True, deadline=None)
+    @given(st.tuples(*strategies))
+    def run(drawn):
+        outcomes.append(check(*drawn))
+
+    run()
+    return sum(outcomes) / len(outcomes)
+
+
+def test_an_edit_of_markdown_is_right_for_python_markdown_or_refused():
     extensions = ["admonition", "attr_list", "def_list", "fenced_code", "md_in_html", "tables"]
-    text = "Start.\n\n" + block.format(f"{before}gas{middle}kiln{after}") + "\n\n[pot]: p.md\n"
-    configuration = Configuration(Path("mkdocs.yml"), lambda path: {"markdown_extensions": extensions})
-    source = MarkdownSource(text, dialect_of(configuration, None), Path("a.md"))
-    keeps_the_text_and_adds_one_link(source, lambda text: markdown.markdown(text, extensions=extensions), by_reference)
+    dialect = dialect_of(Configuration(Path("mkdocs.yml"), lambda path: {"markdown_extensions": extensions}), None)
+
+    def check(block, before, middle, after, by_reference):
+        text = "Start.\n\n" + block.format(f"{before}gas{middle}kiln{after}") + "\n\n[pot]: p.md\n"
+        render = partial(markdown.markdown, extensions=extensions)
+        return keeps_the_text_and_adds_one_link(MarkdownSource(text, dialect, Path("a.md")), render, by_reference)
+
+    middles = st.sampled_from([" ", "\n", "** ", " *"])
+    assert share_accepted(check, st.sampled_from(BLOCKS), words(INLINE), middles, words(INLINE), st.booleans()) > 0.25
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
-@given(words(TAGS), words(TAGS[4:]), words(TAGS))
-def test_an_edit_of_html_is_right_or_refused(before, middle, after):
-    keeps_the_text_and_adds_one_link(HtmlSource(f"{before}gas {middle}kiln{after}"), str)
+def test_an_edit_of_html_is_right_or_refused():
+    def check(before, middle, after):
+        return keeps_the_text_and_adds_one_link(HtmlSource(f"{before}gas {middle}kiln{after}"), str)
+
+    assert share_accepted(check, words(TAGS), words(TAGS[4:]), words(TAGS)) > 0.14
 
 
 @pytest.mark.parametrize(

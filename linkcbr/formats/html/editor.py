@@ -8,6 +8,7 @@ from html import escape
 from linkcbr.edits import Extent, TextEdit, edited, insertion
 from linkcbr.errors import EditError
 from linkcbr.formats.html.elements import TAKES_NO_LINK
+from linkcbr.formats.html.second_reader import check_as_a_browser
 from linkcbr.formats.html.source import MARKUP, HtmlSource
 from linkcbr.formats.html.verify import CROSSES_MARKUP, NEW, check_new_link
 from linkcbr.model import Quote
@@ -15,6 +16,8 @@ from linkcbr.model import Quote
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
 _VOID = ("wbr", "img", "br")
 _TEMPLATE_SIGNS = re.compile(r"\{\{|\}\}|\{%|%\}|<[?%]|[?%]>")
+# PHP, ASP and ERB. `<?xml` opens no code, and `width=100%>` ends a tag.
+_SERVER_SIGNS = re.compile(r"<\?(?!xml)|<%|\?>|(?<!\d)%>")
 
 
 class HtmlEditor:
@@ -26,13 +29,14 @@ class HtmlEditor:
         if found is None:
             raise EditError("the phrase is no longer where it was; run `suggest` again.")
         start, end = self._balanced(found)
-        if _is_in_template(self.text[:start]) or _TEMPLATE_SIGNS.search(self.text, start, end):
+        if _is_in_template(self.text, start, end):
             raise EditError("the phrase is part of a template's code; add this link by hand.")
         habits = Counter(re.findall(r"""<(a)\s(?:[^<>]*\s)?(href)=(["'])""", self.text, re.IGNORECASE))
         tag, attribute, mark = habits.most_common(1)[0][0] if habits else ("a", "href", '"')
         opening, closing = f"<{tag} {attribute}={mark}{escape(href)}{mark}", insertion(end, f"</{tag}>")
-        marked = edited(self.text, [*self._earlier, insertion(start, f"{opening} {NEW}>"), closing])
-        check_new_link(edited(self.text, self._earlier), marked, quote.phrase)
+        marked = [insertion(start, f"{opening} {NEW}>"), closing]
+        check_new_link(edited(self.text, self._earlier), edited(self.text, [*self._earlier, *marked]), quote.phrase)
+        check_as_a_browser(self.text, edited(self.text, marked), quote.phrase)
         return [insertion(start, opening + ">"), closing]
 
     def _balanced(self, found: Extent) -> Extent:
@@ -73,6 +77,14 @@ class HtmlEditor:
         return tag.end()
 
 
-def _is_in_template(before: str) -> bool:
-    signs = _TEMPLATE_SIGNS.findall(before[-2000:].rpartition("<script")[2].rpartition("</script")[2])
-    return bool(signs) and signs[-1] in ("{{", "{%", "<%")
+def _is_in_template(text: str, start: int, end: int) -> bool:
+    """No parser of HTML can tell: to them, `<?php` ends at the first `>`."""
+    if _TEMPLATE_SIGNS.search(text, start, end):
+        return True
+    # Either end shows it, since a string in the code may hold the other.
+    before, after = _SERVER_SIGNS.findall(text, 0, start), _SERVER_SIGNS.search(text, end)
+    if (before and before[-1][0] == "<") or (before and after and after[0][0] != "<"):
+        return True
+    near = text[max(start - 2000, 0) : start].rpartition("<script")[2].rpartition("</script")[2]
+    signs = _TEMPLATE_SIGNS.findall(near)
+    return bool(signs) and signs[-1] in ("{{", "{%")

@@ -16,7 +16,7 @@ def check_new_link(before: str, after: str, phrase: str) -> None:
     """`after` must be the document `before` but for the marked link, which holds `phrase` where a link may stand."""
     old, new = _parse(before), _parse(after)
     links = new.xpath(f"//a[@{NEW}]")
-    if len(links) != 1 or _letters("".join(links[0].itertext())) != _letters(phrase):
+    if len(links) != 1 or letters("".join(links[0].itertext())) != letters(phrase):
         raise EditError("a link there would not hold just the phrase; add this link by hand.")
     if within := next((above.tag for above in links[0].iterancestors() if above.tag in TAKES_NO_LINK), None):
         raise EditError(f"the phrase stands in <{within}>, where no link belongs; choose other words by hand.")
@@ -33,7 +33,7 @@ def marked_new(html: str, at: int) -> str:
     return f"{html[: at + 2]} {NEW}{html[at + 2 :]}"
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     """A built page may have other quotes and dashes than its source."""
     return re.sub(r"[\W_]+", "", text) or squeezed(text)
 
