@@ -2,6 +2,7 @@
 
 from support.audited import garden, neglected_garden, report_of, reviewing
 from support.firefox import ENTER, ESCAPE
+from support.mkdocs_projects import PAGE, TARGET, Server, make_project
 
 
 def test_the_report_keeps_its_view_and_its_theme(firefox, tmp_path):
@@ -33,3 +34,13 @@ def test_the_review_writes_chosen_words_and_takes_them_out(firefox, tmp_path):
         firefox.type("u")
         firefox.expect("#status", "Took out the link")
         assert leeks.read_text() == before
+
+
+def test_the_panel_writes_a_link(firefox, tmp_path):
+    with Server(make_project(tmp_path, theme={"name": "material", "font": False})) as server:
+        firefox.send("Navigate", url=server.url + "sky/sketching/")
+        firefox.click(".linkcbr-phrase[title^='Light pollution']")
+        entry = "#linkcbr-panel li:has([href*=light-pollution])"
+        firefox.click(f"{entry} .linkcbr-button")
+        firefox.expect(entry, "Written in sketching.md.")
+        assert f"[light pollution](../{TARGET})" in (tmp_path / "docs" / PAGE).read_text()

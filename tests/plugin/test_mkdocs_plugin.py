@@ -1,9 +1,11 @@
 import json
 import re
+import shlex
 import shutil
 import time
 
 import pytest
+import urllib3
 from support.mkdocs_projects import MENTION, PAGE, PLAIN, TARGET, Server, build, configure, make_project
 from support.sites import SAMPLES, run, run_json, write_files
 
@@ -103,12 +105,13 @@ def test_links_by_autorefs_redirects_and_full_urls_count_and_generated_text_has_
         "docs/by-url.md": "# By URL\n" + MENTION + FULL_LINK,
     }
     plugins = [
-        REPORTING,
+        {"linkcbr": {"report": "report.json", "show": 99}},
         {"mkdocstrings": {"handlers": {"python": {"paths": ["src"]}}}},
         {"redirects": {"redirect_maps": {"glow.md": TARGET}}},
     ]
     project = make_project(tmp_path, files, plugins)
-    build(project, "--strict")
+    log = build(project, "--strict")
+    assert re.search("docs/api.md: link .*add this link there by hand", log)
     assert not [page for page, target in pairs(project) if page.startswith("by-") and target == TARGET]
     assert pairs(project)["api.md", TARGET]["source"] is None
     assert run("apply", "--id", pairs(project)["api.md", TARGET]["id"], cwd=project).returncode == 1
@@ -187,7 +190,9 @@ def test_templates_get_related_pages_on_request(tmp_path):
     assert related.count(";") <= 2
 
 
-KILLING_THE_CHILD = "def on_nav(nav, config, files):\n    config.plugins['linkcbr']._worker._process.kill()\n"
+KILLING_THE_CHILD = (
+    "def on_nav(nav, config, files):\n    config.plugins['linkcbr']._assistant._worker._process.kill()\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -210,15 +215,13 @@ def test_serve_logs_only_what_a_save_brought_and_then_rests(tmp_path, options):
         assert any("proposals on" in line for line in server.log)
         assert "_linkcbr/panel.js" in server.get("sky/sketching/")
         time.sleep(0.1)
-        write_files(project / "docs", {PAGE: PLAIN + MENTION})
+        server.save(f"docs/{PAGE}", PLAIN + MENTION)
         assert f"docs/{PAGE}:5:" in server.until("linkcbr:")[-1]
         incoming = server.panel()["start/light-pollution/"]["in"]
         assert PAGE in [entry["proposal"]["page"] for entry in incoming]
 
         time.sleep(1.5)  # three of the server's polls, in which a loop would start
-        write_files(
-            project / "docs", {PAGE: PLAIN + MENTION + "\nLet your dark adaptation come back after each look.\n"}
-        )
+        server.save(f"docs/{PAGE}", PLAIN + MENTION + "\nLet your dark adaptation come back after each look.\n")
         server.until("start/dark-adaptation.md")
         later = server.seen[len(server.log) :]
         assert sum("Detected file changes" in line for line in later) == 2
@@ -240,3 +243,46 @@ def test_serve_knows_the_real_address_and_proposes_no_link_to_a_draft(tmp_path):
     assert {(PAGE, TARGET), ("blog/posts/eyes.md", TARGET)} <= found
     assert ("by-url.md", TARGET) not in found
     assert {target for _, target in found}.isdisjoint(["sky/moon.md", "blog/posts/eyes.md"])
+
+
+def test_serve_logs_the_links_to_a_new_page_once(tmp_path):
+    project = make_project(tmp_path, {f"docs/{PAGE}": PLAIN + "\nNobody can draw meteor showers as they happen.\n"})
+    text = "# Meteor showers\n\nThey return on the same nights of every year.\n"
+    with Server(project) as server:
+        server.save("docs/sky/meteors.md", text)
+        assert f"docs/{PAGE}:5:" in server.until("link “meteor showers” to sky/meteors.md")[-1]
+        server.save("docs/sky/meteors.md", text + MENTION)
+        server.until("docs/sky/meteors.md:5:")
+        assert sum(f"docs/{PAGE}:5:" in line for line in server.seen[len(server.log) :]) == 1
+
+
+@pytest.mark.parametrize("name", ["mkdocs.yml", "preview.yml"])
+def test_its_commands_work_for_a_project_in_another_folder(tmp_path, name):
+    project = make_project(tmp_path / "my site")
+    (project / "mkdocs.yml").rename(project / name)
+    with Server(tmp_path, "-f", f"my site/{name}") as server:
+        [entry] = [e for e in server.panel()["sky/sketching/"]["out"] if e["proposal"]["target"] == TARGET]
+    logged = re.search("`(linkcbr apply .*?) ID`", "".join(server.log))[1]
+    assert run(*shlex.split(logged)[1:], entry["proposal"]["id"], cwd=tmp_path).returncode == 0
+    assert f"[light pollution](../{TARGET})" in (project / "docs" / PAGE).read_text()
+    assert run("undo", *shlex.split(logged)[2:-1], cwd=tmp_path).returncode == 0
+    assert run(*shlex.split(entry["commands"]["reject"])[1:], cwd=tmp_path.parent).returncode == 0
+
+
+def test_the_panels_server_takes_decisions_only_from_the_local_preview(tmp_path):
+    with Server(make_project(tmp_path)) as server:
+        [entry] = [e for e in server.panel()["sky/sketching/"]["out"] if e["proposal"]["target"] == TARGET]
+        address = json.loads(server.get("_linkcbr/proposals.json"))["review"]
+
+        def accept(origin):
+            decision = {"action": "accept", "ids": [entry["proposal"]["id"]]}
+            return urllib3.request("POST", address + "decide", json=decision, headers={"Origin": origin}).status
+
+        own = server.url.removesuffix("/stargazing/")
+        assert address.startswith("http://127.0.0.1:")
+        assert [accept(other) for other in (own.replace("127.0.0.1", "example.test"), "http://127.0.0.1:1")] == [
+            403
+        ] * 2
+        assert "](" not in (tmp_path / "docs" / PAGE).read_text()
+        assert accept(own) == 200
+        assert "](" in (tmp_path / "docs" / PAGE).read_text()

@@ -5,7 +5,9 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from support.running import PATIENCE, Running
@@ -45,7 +47,7 @@ class Server(Running):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             address = f"127.0.0.1:{probe.getsockname()[1]}"
         super().__init__("mkdocs", "serve", "--livereload", "-a", address, *options, cwd=folder, merged=True)
-        self.url = f"http://{address}/stargazing/"
+        self.folder, self.url = folder, f"http://{address}/stargazing/"
 
     def __enter__(self):
         try:
@@ -54,6 +56,12 @@ class Server(Running):
             self.process.kill()
             raise
         return self
+
+    def save(self, path, text):
+        """In one step, or the server may take the emptying and the filling of a file for two changes."""
+        with tempfile.NamedTemporaryFile("w", dir=self.folder.parent, delete=False) as draft:
+            draft.write(text)
+        Path(draft.name).replace(self.folder / path)
 
     def get(self, path):
         with build_opener(ProxyHandler({})).open(self.url + path, timeout=PATIENCE) as response:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from linkcbr.assistant import Assistant
 from linkcbr.decisions.current import plain_phrase
@@ -27,6 +28,7 @@ class Request(Struct, frozen=True, forbid_unknown_fields=True):
 class Answer(Struct, frozen=True):
     message: str
     outcomes: dict[str, Outcome]
+    can_undo: bool
     failed: bool = False
     reopened: list[str] = []
 
@@ -41,9 +43,10 @@ class Desk:
     """Like its assistant, it is for one thread at a time."""
 
     def __init__(self, assistant: Assistant) -> None:
-        self._assistant = assistant
+        self.assistant = assistant
         self._has_files = isinstance(assistant.location.origin, Path)  # a crawl is not repeated every second
         self._has_edits = False
+        self._message = ""
         self._offered: dict[str, Proposal] = {}
         self._handled: dict[str, Handled] = {}
         self._steps: list[_Step] = []
@@ -57,22 +60,26 @@ class Desk:
         self._look_again()
         if self._has_edits:
             self._has_edits = False
-            self._assistant.update()
+            self.assistant.update()
 
     def obstacle(self, proposals: Iterable[Proposal]) -> str | None:
         """Why no link can be written on this site, if a trial on a few pages says so."""
-        if not self._has_files and self._assistant.settings.source is None:
+        if not self._has_files and self.assistant.settings.source is None:
             return sentence("a crawled page has no file to write in; name the site's Markdown with --source DIR.")
         placed_first = sorted((p for p in proposals if p.phrase), key=lambda p: p.source is None)
         ids = list({proposal.page: proposal.id for proposal in placed_first}.values())[:TRIED_PAGES]
-        plan = self._assistant.apply(ids, dry_run=True) if ids else None
+        plan = self.assistant.apply(ids, dry_run=True) if ids else None
         return sentence(plan.refused[0].why) if plan and not plan.changes else None
 
     def outcomes(self) -> dict[str, Outcome]:
-        return outcomes(self._assistant, self._handled)
+        return outcomes(self.assistant, self._handled) if self._handled else {}
+
+    def latest(self) -> Answer:
+        """For a page that has been loaded again since the last decision."""
+        return self._answer(self._message)
 
     def choices(self, proposal_id: str) -> Choices:
-        return choices(self._assistant.site, self._standing([proposal_id])[0])
+        return choices(self.assistant.site, self._standing([proposal_id])[0])
 
     def decide(self, request: Request) -> Answer:
         try:
@@ -92,7 +99,7 @@ class Desk:
         except (LinkcbrError, OSError) as error:
             return self._answer(sentence(error), failed=True)
         step = self._steps.pop()
-        return Answer(step.when_undone, self.outcomes(), reopened=step.ids)
+        return replace(self._answer(step.when_undone), reopened=step.ids)
 
     def _standing(self, ids: Sequence[str]) -> list[Proposal]:
         """Those that can still be decided on: another tab, or an editor, may have been quicker. At least one."""
@@ -101,30 +108,30 @@ class Desk:
         self._look_again()
         for key in ids:
             self._handled.setdefault(key, Handled(self._offered[key]))
-        found = outcomes(self._assistant, {key: self._handled[key] for key in ids})
+        found = outcomes(self.assistant, {key: self._handled[key] for key in ids})
         closed = {key: outcome for key, outcome in found.items() if outcome.state != "accepted"}
         if not (standing := [self._offered[key] for key in dict.fromkeys(ids) if key not in closed]):
             raise LinkcbrError(f"that proposal no longer stands. {closed[ids[0]].message}")
         return standing
 
     def _accept(self, proposals: list[Proposal], revision: Revision | None) -> Answer:
-        assistant, ids = self._assistant, [proposal.id for proposal in proposals]
+        assistant, ids = self.assistant, [proposal.id for proposal in proposals]
         if revision:
             ids, proposals = ids[:1], [assistant.remember(revised(assistant.site, proposals[0], revision))]
         if obstacle := self.obstacle([]):
-            changes, whys = {}, {proposal.id: obstacle for proposal in proposals}
+            paths, whys = {}, {proposal.id: obstacle for proposal in proposals}
         else:
             plan = assistant.apply([proposal.id for proposal in proposals])
-            changes = {key: change for change in plan.changes for key in change.ids}
+            paths = {key: change.path for change in plan.changes for key in change.ids}
             whys = {refusal.id: sentence(refusal.why) for refusal in plan.refused}
             self._look_again(is_own_write=True)
         why = next(iter(whys.values()), "")
         if revision and why:  # the author can choose again, so nothing is recorded
             return self._answer(why, failed=True)
         for key, proposal in zip(ids, proposals, strict=True):
-            self._handled[key] = Handled(proposal, changes.get(proposal.id), whys.get(proposal.id))
-        written = [proposal for proposal in proposals if proposal.id in changes]
-        unwritten = [proposal for proposal in proposals if proposal.id not in changes]
+            self._handled[key] = Handled(proposal, paths.get(proposal.id), whys.get(proposal.id))
+        written = [proposal for proposal in proposals if proposal.id in paths]
+        unwritten = [proposal for proposal in proposals if proposal.id not in paths]
         recorded = assistant.feedback.accept(assistant.site, unwritten) if unwritten else None
 
         def take_back() -> None:
@@ -140,14 +147,14 @@ class Desk:
         return self._answer(" ".join(said))
 
     def _reject(self, proposals: list[Proposal]) -> Answer:
-        recorded = self._assistant.feedback.reject(self._assistant.site, proposals)
+        recorded = self.assistant.feedback.reject(self.assistant.site, proposals)
         self._note(proposals, recorded, f"Took back your rejection of {links(proposals)}.")
         return self._answer(f"Rejected {links(proposals)}.")
 
     def _never(self, proposal: Proposal) -> Answer:
         if (phrase := proposal.phrase) is None:
             raise LinkcbrError('a "see also" has no phrase; reject it instead.')
-        self._note([proposal], self._assistant.feedback.reject_phrase(phrase), f"“{phrase}” may be proposed again.")
+        self._note([proposal], self.assistant.feedback.reject_phrase(phrase), f"“{phrase}” may be proposed again.")
         for other in self._offered.values():
             if other.phrase and plain_phrase(other.phrase) == plain_phrase(phrase):
                 self._handled.setdefault(other.id, Handled(other))
@@ -155,20 +162,21 @@ class Desk:
 
     def _note(self, proposals: list[Proposal], recorded: Recorded, when_undone: str) -> None:
         ids = [proposal.id for proposal in proposals]
-        self._steps.append(_Step(ids, lambda: self._assistant.feedback.take_back(recorded), when_undone))
+        self._steps.append(_Step(ids, lambda: self.assistant.feedback.take_back(recorded), when_undone))
 
     def _unwrite(self, written: list[Proposal]) -> None:
         if not written:
             return
-        undone = self._assistant.undo(only=[proposal.id for proposal in written])
+        undone = self.assistant.undo(only=[proposal.id for proposal in written])
         self._look_again(is_own_write=True)
         if undone and undone.refused:
             raise LinkcbrError(undone.refused[0].why, undone.refused[0].path)
 
     def _look_again(self, is_own_write: bool = False) -> None:
         if self._has_files:
-            changes = self._assistant.update(relearn=False)
+            changes = self.assistant.update(relearn=False)
             self._has_edits |= not is_own_write and bool(changes.changed or changes.removed)
 
     def _answer(self, message: str, failed: bool = False) -> Answer:
-        return Answer(message, self.outcomes(), failed)
+        self._message = message
+        return Answer(message, self.outcomes(), bool(self._steps), failed)

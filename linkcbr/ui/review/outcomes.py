@@ -3,14 +3,14 @@
 It is read from the files and the decisions each time, since an editor, another tab or a command may have changed them.
 """
 
-from contextlib import suppress
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from linkcbr.assistant import Assistant
-from linkcbr.edit.plan import Change
 from linkcbr.model import Proposal
+from linkcbr.site import Site
 from linkcbr.ui.review.messages import sentence
 
 
@@ -21,23 +21,26 @@ class Outcome(Struct, frozen=True):
 
 class Handled(NamedTuple):
     proposal: Proposal  # with the author's own words, if any were chosen
-    change: Change | None = None  # that wrote its link
+    path: Path | None = None  # of the file in which its link was written
     why_unwritten: str | None = None
 
 
 def outcomes(assistant: Assistant, handled: dict[str, Handled]) -> dict[str, Outcome]:
     """By id. A proposal that is open again has none."""
     accepted = {link[:2] for link in assistant.feedback.accepted_links(assistant.site)}
-    found = {key: _outcome(assistant, each, accepted) for key, each in handled.items()}
+    written = assistant.still_written([each.proposal.id for each in handled.values() if each.path])
+    found = {key: _outcome(assistant, each, accepted, written) for key, each in handled.items()}
     return {key: outcome for key, outcome in found.items() if outcome}
 
 
-def _outcome(assistant: Assistant, handled: Handled, accepted: set[tuple[str, str]]) -> Outcome | None:
-    proposal, change, site = handled.proposal, handled.change, assistant.site
+def _outcome(
+    assistant: Assistant, handled: Handled, accepted: set[tuple[str, str]], written: set[str]
+) -> Outcome | None:
+    proposal, path, site = handled.proposal, handled.path, assistant.site
     if proposal.page not in site.pages:
         return Outcome("outdated", f"{proposal.page} is no longer a page of this site.")
-    if change and _is_still_written(assistant, proposal, change):
-        return Outcome("written", f"Written in {change.path.name}.")
+    if path and (proposal.id in written or _is_in_site(site, proposal)):
+        return Outcome("written", f"Written in {path.name}.")
     if rejections := assistant.feedback.rejections(site, proposal):
         reviewer, decision = rejections[0]
         by = "" if reviewer == assistant.feedback.reviewer else f" by {reviewer}"
@@ -49,18 +52,13 @@ def _outcome(assistant: Assistant, handled: Handled, accepted: set[tuple[str, st
         return Outcome("outdated", sentence(why))
     if (proposal.page, proposal.target) not in accepted:
         return None
-    if change:
-        return Outcome("accepted", f"Accepted, but the link is no longer in {change.path.name}.")
+    if path:
+        return Outcome("accepted", f"Accepted, but the link is no longer in {path.name}.")
     return Outcome("accepted", f"Accepted, but not written. {handled.why_unwritten or ''}".strip())
 
 
-def _is_still_written(assistant: Assistant, proposal: Proposal, change: Change) -> bool:
-    """The file is asked first, since a built site shows a link only after its next build."""
-    with suppress(OSError):
-        if set(change.after.splitlines()) - set(change.before.splitlines()) <= set(
-            change.path.read_bytes().splitlines()
-        ):
-            return True
-    site, page = assistant.site, assistant.site.pages[proposal.page]
+def _is_in_site(site: Site, proposal: Proposal) -> bool:
+    """For a link that was respelt, or is older than the journal. A built site shows it only after its next build."""
+    page = site.pages[proposal.page]
     same_words = (link for link in page.links if page.words(link) == proposal.phrase)
     return any(site.resolve(page, link.href).target == proposal.target for link in same_words)

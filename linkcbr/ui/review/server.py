@@ -52,7 +52,7 @@ class ReviewServer:
 def review_app(desk: Desk, report: "LiveReport", port: int, token: str) -> Flask:
     """The review page, and the desk behind it."""
     turn = threading.Lock()
-    app = desk_app(desk, turn, _origins(port), port, token)
+    app = desk_app(desk, turn, local_origins(port), port, token)
 
     @app.get(f"/{token}/")
     def page() -> bytes:
@@ -84,7 +84,7 @@ def desk_app(
         host, origin = request.headers.get("Host"), request.headers.get("Origin")
         is_own_page = origin in origins or (origin is None and request.method in ("GET", "HEAD"))
         has_token = secrets.compare_digest(request.path.split("/")[1].encode(errors="replace"), token.encode())
-        if not (f"http://{host}" in _origins(port) and is_own_page and has_token):
+        if not (f"http://{host}" in local_origins(port) and is_own_page and has_token):
             abort(403, "Open the address that `linkcbr review` printed. It is a new one for each run.")
 
     @app.after_request
@@ -98,6 +98,11 @@ def desk_app(
     @app.errorhandler(OSError)
     def explain(error: Exception) -> Response:
         return _json({"error": sentence(error)}, 409)
+
+    @app.get(f"/{token}/latest")
+    def latest() -> Response:
+        with turn:
+            return _json(desk.latest())
 
     @app.post(f"/{token}/decide")
     def decide() -> Response:
@@ -116,8 +121,8 @@ def desk_app(
     return app
 
 
-def _origins(port: int) -> set[str]:
-    return {f"http://{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
+def local_origins(port: int) -> set[str]:
+    return {f"http://{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost", "[::1]")}
 
 
 def _json(value: object, status: int = 200) -> Response:

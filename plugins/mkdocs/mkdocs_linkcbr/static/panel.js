@@ -1,144 +1,114 @@
-// The panel of `mkdocs serve`. All that comes from the site is set as text, never as markup.
-(() => {
-  "use strict";
-  if (window.linkcbrPanel) return; // instant navigation runs the next page's scripts too
-  window.linkcbrPanel = true;
+// The panel of `mkdocs serve`: it follows the proposals, and sends decisions to the review's server.
 
-  const here = document.currentScript.src;
-  const siteRoot = new URL("..", here);
-  const CONTENT = ["article.md-content__inner", "[role=main]", "main", "article", "body"];
-  const UNREAD = "script, style, svg, math, button, select, textarea, noscript, pre, nav, #linkcbr-panel";
-  const OPEN_KEY = "linkcbr-open";
-  const RETRY_MS = 150;
+if (window.linkcbrPanel) return; // instant navigation runs the next page's scripts too
+window.linkcbrPanel = true;
 
-  function element(tag, properties, ...children) {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children.filter(Boolean));
-    return made;
+const here = document.currentScript.src;
+const siteRoot = new URL("..", here);
+const styles = element("link", { rel: "stylesheet", href: new URL("panel.css", here).href });
+const POLL_MILLISECONDS = { pending: 150, ready: 1000, failed: 1000 };
+const LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"];
+
+let analysis = { state: "pending" };
+let version = null;
+let server = null; // a ReviewClient, if this browser may decide
+let review = { outcomes: {} }; // its last answer
+
+// Writing a link rebuilds the site and reloads the page, after which the panel should look as it did.
+const memory = JSON.parse(sessionStorage.getItem("linkcbr-panel")) ?? { isOpen: false };
+const remember = (changes) => sessionStorage.setItem("linkcbr-panel", JSON.stringify(Object.assign(memory, changes)));
+
+const bare = (address) => address.replace(/(^|\/)index\.html$/, "$1");
+
+function act(path, body) {
+  server.inTurn(async () => {
+    review = await server.ask(path, body).catch((error) => ({ ...review, message: error.message, failed: true }));
+    show();
+  });
+}
+
+function section(heading, entries, isOutward) {
+  const decide = server && ((action, id) => act("decide", { action, ids: [id] }));
+  const items = entries.map((entry) => item(entry, isOutward, review.outcomes[entry.proposal.id], decide));
+  const list = element("ul", {}, ...items);
+  return items.length ? element("section", { ariaLabel: heading }, element("strong", {}, heading), list) : null;
+}
+
+function footer(hasEntries) {
+  const line = (...parts) => element("div", { className: `linkcbr-footer ${review.failed ? "linkcbr-failed" : ""}` }, ...parts);
+  if (!server) return hasEntries && line("Click a command to select it. Only a browser on the server's machine gets buttons.");
+  const status = element("span", { role: "status" }, review.message || "Accept writes the link into the page's source.");
+  const undo = Object.assign(button("Undo", () => act("undo", {})), { disabled: !review.can_undo });
+  return (hasEntries || review.message) && line(status, undo);
+}
+
+// The page is given as much room at its end as the panel takes from the window.
+const room = element("div", { id: "linkcbr-room" });
+const sizes = new ResizeObserver(([{ target }]) => {
+  if (target.offsetHeight) document.documentElement.style.setProperty("--linkcbr-room", `${target.offsetHeight}px`);
+});
+
+function showPanel(summary, parts, below) {
+  const body = element("div", { className: "linkcbr-body", onscroll: () => remember({ top: body.scrollTop }) }, ...parts);
+  const panel = element(
+    "details",
+    { id: "linkcbr-panel", lang: "en", dir: "ltr", open: memory.isOpen, ontoggle: () => remember({ isOpen: panel.open }) },
+    element("summary", {}, element("strong", {}, "linkcbr"), ` ${summary}`),
+    body,
+    below,
+  );
+  document.body.append(room, panel);
+  body.scrollTop = memory.top;
+  sizes.disconnect();
+  sizes.observe(panel);
+}
+
+function showPage(address, page) {
+  if (memory.address !== address) remember({ address, out: [], in: [], top: 0 });
+  const shown = { out: merged(memory.out, page.out, review.outcomes), in: merged(memory.in, page.in, review.outcomes) };
+  if (server) remember(shown); // without it, which entries are decided is not known
+  const [outward, inward] = [shown.out, shown.in].map((list) => list.filter((e) => !review.outcomes[e.proposal.id]).length);
+  const hasEntries = shown.out.length + shown.in.length > 0;
+  const remark = page.whyLeftOut ?? (hasEntries ? null : "No link from or to this page seems to be missing.");
+  const summary = outward + inward ? `${outward} out, ${inward} in` : page.whyLeftOut ? "page left out" : "nothing to add";
+  const lists = [section("Links to add", shown.out, true), section("Pages that could link here", shown.in, false)];
+  showPanel(summary, [remark && element("p", {}, remark), ...lists], footer(hasEntries));
+}
+
+function show() {
+  const buttons = () => [...document.querySelectorAll("#linkcbr-panel :is(summary, a, button)")];
+  const focused = buttons().indexOf(document.activeElement);
+  document.getElementById("linkcbr-panel")?.remove();
+  removeUnderlines();
+  // Instant navigation drops from the head whatever the next page does not have.
+  if (!styles.isConnected) document.head.append(styles);
+  if (analysis.state === "failed") showPanel("failed", [element("p", {}, analysis.problem)]);
+  const address = bare(decodeURIComponent(location.pathname.slice(siteRoot.pathname.length)));
+  const page = Object.entries(analysis.pages ?? {}).find(([key]) => bare(key) === address)?.[1];
+  if (page) showPage(address, page);
+  buttons().slice(0, focused + 1).at(-1)?.focus({ preventScroll: true });
+}
+
+// The review's server listens on the loopback of the machine that serves, so no other machine's browser reaches it.
+async function connect(address) {
+  const client = new ReviewClient(address, "linkcbr does not answer. Is `mkdocs serve` still running?");
+  const answer = LOCAL_HOSTS.includes(location.hostname) && (await client.ask("latest").catch(() => null));
+  if (answer) [server, review] = [client, answer];
+}
+
+// A file that is missing means that the plugin is off, or the server gone. Either reloads the page when it is back.
+async function poll() {
+  const load = async (name) => (await fetch(new URL(name, here), { cache: "no-store" })).json();
+  const latest = document.hidden ? version : await load("version.json");
+  if (latest !== version) {
+    const fresh = await load("proposals.json");
+    if (fresh.review) await connect(fresh.review);
+    [version, analysis] = [latest, fresh];
+    if (analysis.state !== "pending") show();
   }
+  setTimeout(() => poll().catch(() => {}), POLL_MILLISECONDS[analysis.state]);
+}
 
-  const squeezed = (text) => text.replace(/\s/g, "");
-  const bare = (address) => address.replace(/(^|\/)index\.html$/, "$1");
-
-  // The content without white space, and for each of its characters the node and offset.
-  function visibleText() {
-    const content = CONTENT.map((selector) => document.querySelector(selector)).find(Boolean);
-    const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
-    const places = [];
-    let text = "";
-    while (walker.nextNode()) {
-      const node = walker.currentNode;
-      if (node.parentElement.closest(UNREAD)) continue;
-      for (const found of node.data.matchAll(/\S/g)) places.push([node, found.index]);
-      text += squeezed(node.data);
-    }
-    return { text, places };
-  }
-
-  // Returns the marks: one for each text node that the phrase runs through.
-  function underline(quote) {
-    const { text, places } = visibleText();
-    const [before, phrase, after] = [quote.before, quote.phrase, quote.after].map(squeezed);
-    let at = -1;
-    for (let seen = 0; seen <= (quote.repeat ?? 0); seen++) {
-      at = text.indexOf(before + phrase + after, at + 1);
-      if (at < 0) return [];
-    }
-    const ranges = new Map();
-    for (const [node, offset] of places.slice(at + before.length, at + before.length + phrase.length)) {
-      if (!ranges.has(node)) {
-        ranges.set(node, new Range());
-        ranges.get(node).setStart(node, offset);
-      }
-      ranges.get(node).setEnd(node, offset + 1);
-    }
-    return [...ranges.values()].map((range) => {
-      const mark = element("span", { className: "linkcbr-phrase" });
-      range.surroundContents(mark);
-      return mark;
-    });
-  }
-
-  function reveal(target) {
-    for (let box = target.closest("details"); box; box = box.parentElement.closest("details")) box.open = true;
-    target.scrollIntoView({ block: "center" });
-    target.animate({ backgroundColor: ["rgb(255 190 0 / 45%)", "transparent"] }, 1500);
-  }
-
-  function item({ proposal, title, href, place }, isOutward) {
-    const marks = isOutward && proposal.quote ? underline(proposal.quote) : [];
-    const words = proposal.phrase ? `“${proposal.phrase}”` : "see also";
-    const phrase = marks.length
-      ? element("button", { type: "button", title: "Show on the page", onclick: () => reveal(marks[0]) }, words)
-      : words;
-    const link = element("a", { href: new URL(href, siteRoot).href }, title);
-    const percent = `${Math.round(proposal.probability * 100)}%`;
-    const verdict = proposal.verdict === "unknown" ? "" : ` (${proposal.verdict})`;
-    const made = element(
-      "li",
-      {},
-      element("span", { className: "linkcbr-chance" }, percent),
-      element("div", {}, ...(isOutward ? [phrase, " → ", link] : [link, ": ", phrase]), verdict),
-      element("div", { className: "linkcbr-note", title: proposal.reasons.join("\n") }, proposal.reasons[0]),
-      element("div", { className: "linkcbr-note" }, element("samp", { title: "Its id" }, proposal.id), ` ${place}`),
-    );
-    for (const mark of marks) {
-      mark.title = `${title} (${percent})`;
-      mark.onclick = () => reveal(made);
-    }
-    return made;
-  }
-
-  function section(heading, entries, isOutward) {
-    if (!entries.length) return null;
-    const list = element("ul", {}, ...entries.map((entry) => item(entry, isOutward)));
-    return element("section", { ariaLabel: heading }, element("strong", {}, heading), list);
-  }
-
-  function showPanel(summary, ...parts) {
-    const panel = element(
-      "details",
-      { id: "linkcbr-panel", lang: "en", dir: "ltr", open: sessionStorage.getItem(OPEN_KEY) === "true" },
-      element("summary", {}, element("strong", {}, "linkcbr"), ` ${summary}`),
-      element("div", { className: "linkcbr-body" }, ...parts),
-    );
-    panel.ontoggle = () => sessionStorage.setItem(OPEN_KEY, panel.open);
-    document.body.append(panel);
-  }
-
-  function show(answer) {
-    document.getElementById("linkcbr-panel")?.remove();
-    for (const mark of document.querySelectorAll(".linkcbr-phrase")) mark.replaceWith(...mark.childNodes);
-    // Instant navigation drops from the head whatever the next page does not have.
-    if (!styles.isConnected) document.head.append(styles);
-    if (answer.state === "failed") return showPanel("failed", element("p", {}, answer.problem));
-
-    const address = bare(decodeURIComponent(location.pathname.slice(siteRoot.pathname.length)));
-    const page = Object.entries(answer.pages).find(([key]) => bare(key) === address)?.[1];
-    if (!page) return;
-    const isEmpty = !page.out.length && !page.in.length;
-    const hint = isEmpty
-      ? ["No link from or to this page seems to be missing."]
-      : ["Give an id to ", element("samp", {}, "linkcbr apply --id"), " or ", element("samp", {}, "reject --id"), "."];
-    showPanel(
-      isEmpty ? "nothing to add" : `${page.out.length} out, ${page.in.length} in`,
-      section("Links to add", page.out, true),
-      section("Pages that could link here", page.in, false),
-      element("p", { className: "linkcbr-note" }, ...hint),
-    );
-  }
-
-  // After a rebuild the page may arrive before its proposals do.
-  async function load() {
-    const response = await fetch(new URL("proposals.json", here), { cache: "no-store" }).catch(() => null);
-    if (!response?.ok) return;
-    const answer = await response.json();
-    if (answer.state === "pending") setTimeout(load, RETRY_MS);
-    else show(answer);
-  }
-
-  const styles = element("link", { rel: "stylesheet", href: new URL("panel.css", here).href });
-  document.head.append(styles);
-  if (window.document$?.subscribe) window.document$.subscribe(load); // Material's sign of each new page
-  else load();
-})();
+document.head.append(styles);
+window.document$?.subscribe?.(show); // Material's sign of each new page
+poll().catch(() => {});
