@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from linkcbr.audit.kinds import Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
-from linkcbr.model import Link, Page, Quote, Style
+from linkcbr.model import Link, Page, Style
 from linkcbr.propose.index.editions import Edition
 from linkcbr.site import Reach
 from linkcbr.text.languages import fold
+from linkcbr.text.quotes import quote_at
 
-CONTEXT_CHARACTERS = 60
 MAX_MEANINGS = 4  # words that lead to more pages than this are a label, such as "source" or "examples"
 
 # By language, since German "mehr" or Dutch "hier" may be a term, or a name, in another.
@@ -37,7 +37,8 @@ def vague_links(links: LinkMap) -> Iterator[Finding]:
     for page, link, words, target in _worded_links(links):
         if _is_vague(words, links.editions.of(page)):
             why = f"“{page.words(link)}” does not say where it leads"
-            yield Finding(Fault.VAGUE, page.name, link.href, why, target=target, quote=_quote(page, link))
+            quote = quote_at(page.text, link.start, link.end)
+            yield Finding(Fault.VAGUE, page.name, link.href, why, target=target, quote=quote)
 
 
 def ambiguous_links(links: LinkMap) -> Iterator[Finding]:
@@ -57,7 +58,7 @@ def ambiguous_links(links: LinkMap) -> Iterator[Finding]:
         for target in others:
             for name, link in by_target[target].items():
                 if name != usual:  # a page cannot be expected to link to itself
-                    quote = _quote(links.pages[name], link)
+                    quote = quote_at(links.pages[name].text, link.start, link.end)
                     why = f"{where} “{quote.phrase}” to {usual}"
                     yield Finding(Fault.AMBIGUOUS, name, link.href, why, target=target, quote=quote)
 
@@ -79,15 +80,6 @@ def _worded_links(links: LinkMap, between_pages: bool = False) -> Iterator[tuple
 
 def _is_vague(words: str, edition: Edition) -> bool:
     return words in _VAGUE_PHRASES.get((edition.language or "en").partition("-")[0], ()) or words == "click here"
-
-
-def _quote(page: Page, link: Link) -> Quote:
-    block, reach = page.blocks[link.block], 4 * CONTEXT_CHARACTERS  # white space as written may be most of it
-    before = page.text[max(block.start, link.start - reach) : link.start]
-    after = page.text[link.end : min(block.end, link.end + reach)]
-    before = " ".join(f"{before}|".split())[:-1]
-    after = " ".join(f"|{after}".split())[1:]
-    return Quote(before[-CONTEXT_CHARACTERS:], page.words(link), after[:CONTEXT_CHARACTERS])
 
 
 def _names(words: str, page: Page) -> bool:

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.model import Kind, Page, Proposal, Quote
-from linkcbr.propose.present.placement import CONTEXT_CHARACTERS
+from linkcbr.model import BLOCK_END, Kind, Page, Proposal, Quote
 from linkcbr.propose.proposer import proposal_id
 from linkcbr.site import Site
+from linkcbr.text.quotes import quote_at
 from linkcbr.text.scripts import is_unspaced
 
 
@@ -43,7 +43,7 @@ class Choices(Struct, frozen=True):
 def choices(site: Site, proposal: Proposal) -> Choices:
     page, near = site.pages[proposal.page], 0
     if quote := proposal.quote:
-        starts = _starts(_spaced(page.text), quote.before + quote.phrase + quote.after)[quote.repeat :]
+        starts = _starts(_text(page), quote.before + quote.phrase + quote.after)[quote.repeat :]
         near = starts[0] + len(quote.before) if starts else 0
     return Choices(list(_prose(page)), _sections(site, proposal), proposal.phrase or "", proposal.fragment or "", near)
 
@@ -52,7 +52,7 @@ def revised(site: Site, proposal: Proposal, revision: Revision) -> Proposal:
     """It has an id of its own, so the original's still means what was shown."""
     if revision.fragment not in (section.fragment for section in _sections(site, proposal)):
         raise LinkcbrError(f"{proposal.target} has no section #{revision.fragment}; choose another.")
-    quote = _quote(site.pages[proposal.page], _spaced(revision.words), revision.near)
+    quote = _quote(site.pages[proposal.page], " ".join(revision.words.split()), revision.near)
     key = proposal_id(proposal.page, f"{proposal.target}#{revision.fragment}", quote.phrase)
     return replace(proposal, id=key, phrase=quote.phrase, quote=quote, fragment=revision.fragment or None, section=None)
 
@@ -60,28 +60,30 @@ def revised(site: Site, proposal: Proposal, revision: Revision) -> Proposal:
 def _quote(page: Page, words: str, near: int) -> Quote:
     if not words:
         raise LinkcbrError("choose the words to link.")
-    places = [
-        (paragraph, at)
+    starts = [
+        paragraph.start + at
         for paragraph in _prose(page)
         for at in _starts(paragraph.text, words)
         if not _cuts_a_word(paragraph.text, at) and not _cuts_a_word(paragraph.text, at + len(words))
     ]
-    if not places:
+    if not starts:
         raise LinkcbrError(f"no sentence of {page.name} has the words “{words}”; spell them as the page does.")
-    paragraph, at = min(places, key=lambda place: abs(place[0].start + place[1] - near))
-    before, after = paragraph.text[:at][-CONTEXT_CHARACTERS:], paragraph.text[at + len(words) :][:CONTEXT_CHARACTERS]
-    starts = _starts(_spaced(page.text), before + words + after)
-    return Quote(before, words, after, sum(start < paragraph.start + at - len(before) for start in starts))
+    start = min(starts, key=lambda start: abs(start - near))
+    return quote_at(_text(page), start, start + len(words))
+
+
+def _text(page: Page) -> str:
+    """With single spaces, as a browser shows it."""
+    return BLOCK_END.join(map(page.words, page.blocks))
 
 
 def _prose(page: Page) -> Iterator[Paragraph]:
-    text, end = _spaced(page.text), 0
+    start = 0
     for block in page.blocks:
         words = page.words(block)
-        start = text.find(words, end)
-        end = start + len(words)
         if block.kind is Kind.PROSE:
             yield Paragraph(start, words)
+        start += len(words) + len(BLOCK_END)
 
 
 def _sections(site: Site, proposal: Proposal) -> list[Section]:
@@ -95,10 +97,6 @@ def _sections(site: Site, proposal: Proposal) -> list[Section]:
                 titles.setdefault(fragment, target.words(block))
     titles.setdefault(proposal.fragment or "", proposal.section or f"#{proposal.fragment}")
     return [Section(*each) for each in titles.items()]
-
-
-def _spaced(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _starts(text: str, part: str) -> list[int]:
