@@ -73,6 +73,11 @@ class Assistant:
         return self._work.site
 
     @property
+    def summary(self) -> str | None:
+        """A sentence on what was read: the generator, the folder, the number of pages, and what was skipped."""
+        return self._work.reader.summary(self.location.others)
+
+    @property
     def warnings(self) -> list[str]:
         return [*self._work.warnings, *self.feedback.warnings]
 
@@ -110,14 +115,14 @@ class Assistant:
     def suggest(self) -> list[Proposal]:
         """The proposals for the whole site; or if `path` named a page, for that page and then to it."""
         work = self._work
-        asked = msgspec.json.encode([self.settings, self.page, int(work.clock() // SECONDS_A_DAY)])
+        asked = msgspec.json.encode([self.settings, self.page, self.location.part, int(work.clock() // SECONDS_A_DAY)])
         key = digest(self.feedback.fingerprint(), asked, str(Path.cwd()))
         is_cacheable = self.settings.source is None and not work.is_behind
         saved = work.cache.load("proposals", work.state + key, _SavedProposals) if is_cacheable else None
         if saved and work.clock() < saved[2]:
             proposals, work.warnings, _ = saved
             return proposals
-        proposals = [*self.propose([self.page]), *self.inbound(self.page)] if self.page else self.propose()
+        proposals = [*self.propose([self.page]), *self.inbound(self.page)] if self.page else self.propose(self._asked())
         if is_cacheable:
             work.cache.save("proposals", work.state + key, (proposals, work.warnings, work.next_expiry))
         return proposals
@@ -190,7 +195,7 @@ class Assistant:
         from linkcbr.edit.apply import for_apply_all
 
         self.update()
-        wanted, skipped = for_apply_all(self.propose([self.page] if self.page else None))
+        wanted, skipped = for_apply_all(self.propose(self._asked()))
         return replace(self._write(self.site, wanted, {}, dry_run, record=False), skipped=skipped)
 
     def why_outdated(self, proposal: Proposal) -> str | None:
@@ -224,16 +229,13 @@ class Assistant:
     def check(self) -> Check:
         """Broken links and orphans. Nothing is learnt."""
         site = self._work.outline()
-        found = check(site, self._work.positions(site).of_hrefs)
-        if self.page is None:
-            return found
-        broken = [link for link in found.broken if link.page == self.page]
-        return replace(found, broken=broken, orphans=[name for name in found.orphans if name == self.page])
+        found = check(site, self._work.positions(site).occurrences)
+        return found.about(self.page, self.location.part)
 
     def newly_broken(self) -> dict[str, list[Broken]]:
         """The links that broke since the last call, under the name of the page whose change broke them."""
         self._broken = self._broken or BrokenLinks(self.site)
-        return self._broken.update(self.site, self.positions.of_hrefs)
+        return self._broken.update(self.site, self.positions.occurrences)
 
     def findings(self, kinds: Collection["Fault"]) -> list["Finding"]:
         """The findings of these kinds, beyond those of `check`. Nothing is learnt."""
@@ -242,7 +244,8 @@ class Assistant:
         from linkcbr.audit.links import LinkMap
 
         site = self._work.outline() if NEED_CONTENT.isdisjoint(kinds) else self.site
-        return find(LinkMap(site), kinds, self._work.positions(site), self._work.clock(), self.page)
+        found = find(LinkMap(site), kinds, self._work.positions(site), self._work.clock(), self.page)
+        return [finding for finding in found if finding.page.startswith(self.location.part)]
 
     def audit(self) -> "Audit":
         """All that the report shows."""
@@ -266,6 +269,10 @@ class Assistant:
         work, engine = self._work, self._work.engine()
         tested = held_out(engine, self.settings, work.clock(), work.progress)
         return Evaluation(replay(engine), tested, self.feedback.evaluate(self.site))
+
+    def _asked(self) -> list[str]:
+        """The pages that `path` named: one, those in a folder, or all."""
+        return [self.page] if self.page else [name for name in self.site.pages if name.startswith(self.location.part)]
 
     def _least(self, min_probability: float | None) -> float:
         return self.settings.min_probability if min_probability is None else min_probability

@@ -65,6 +65,9 @@ class CrawlSettings(Struct, frozen=True, rename="kebab"):
 class Settings(Struct, frozen=True, rename="kebab"):
     base_url: str | None = None
     source: str | None = None  # the folder of Markdown that the HTML was built from
+    generator: str | None = None  # that the sources are written for, where linkcbr takes them for another's
+    link_template: str | None = None  # the href of a new link, such as "/docs/{path}/"
+    ignore_links: tuple[str, ...] = ()  # patterns of hrefs that are never reported as broken
     content: str | None = None  # CSS selector of a page's own content
     language: str | None = None  # of pages that declare none
     include: tuple[str, ...] = ()

@@ -6,6 +6,7 @@ but its ordinary link, and the generator reads the tag. A tag looks like a URL's
 
 PAGE = "page"  # a page's escaped name, as a menu gives it
 HTML = "html"  # in an HTML tag inside another format
+WIKI = "wiki"  # [[Page#Heading]]
 
 _TAG = "linkcbr-"
 UNKNOWN = f"{_TAG}unknown:"  # the href of a link whose address only the build knows

@@ -38,6 +38,7 @@ class Block(Struct, frozen=True, array_like=True, gc=False):
     level: int = 0  # of a heading
     in_table: bool = False
     quoted: bool = False
+    is_off: bool = False  # a comment has turned proposals off here
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -108,6 +109,7 @@ class Page(Struct, frozen=True, gc=False):
     links: tuple[Link, ...] = ()
     anchors: tuple[Anchor, ...] = ()
     navigation: tuple[str, ...] = ()  # those of `hrefs` that stand outside the content, or there as well
+    images: tuple[str, ...] = ()  # the href of each
     aliases: tuple[str, ...] = ()  # former addresses, which redirect to it
     includes: tuple[str, ...] = ()  # the files whose text it shows, by their paths from its own file's folder
     inputs: tuple[str, ...] = ()  # likewise, every other file that it was read from, or that was looked for in vain

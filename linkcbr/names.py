@@ -9,6 +9,15 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 RST_SUFFIXES = (".rst", ".rest")
 PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *RST_SUFFIXES)  # of every format
 INDEX_NAMES = ("index", "_index", "README")
+DOCS_FOLDERS = ("docs", "doc", "content")
+
+# What tests and other people's code keep there is not this project's writing.
+FIXTURES = frozenset(
+    {"test", "tests", "testsuite", "testdata", "__tests__", "e2e", "__e2e__", "fixture", "fixtures", "__fixtures__"}
+    | {"__snapshots__", "playground", "vendor", "third_party", "site-packages"}
+)
+_ABOUT_THE_PROJECT = ("readme", "license", "licence", "contributing", "changelog", "code_of_conduct", "security",
+                      "agents.", "claude.")  # fmt: skip
 
 _ENDING = re.compile(
     rf"(?:(?:^|/)(?:{'|'.join(INDEX_NAMES)}))?(?:{'|'.join(map(re.escape, PAGE_SUFFIXES))})$|/$", re.IGNORECASE
@@ -27,6 +36,11 @@ def is_page_name(name: str) -> bool:
 def is_index(name: str) -> bool:
     """Whether the page stands for its folder."""
     return name.rpartition("/")[2].rpartition(".")[0] in INDEX_NAMES
+
+
+def is_about_the_project(name: str) -> bool:
+    """Whether it is a README, a changelog or the like, which any repository may have."""
+    return name.rpartition("/")[2].lower().startswith(_ABOUT_THE_PROJECT)
 
 
 def folder_of(name: str) -> str:

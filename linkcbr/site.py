@@ -5,7 +5,9 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum
+from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -35,7 +37,14 @@ class Destination(Struct, frozen=True, gc=False):
     why: str = ""  # it is missing, if there is more to say than that
 
 
-Resolve = Callable[[Page, str], Destination]
+class Resolver(Protocol):
+    """A generator's way to follow the hrefs in its sources."""
+
+    def follow(self, page: Page, href: str) -> Destination: ...
+
+    def resolve_image(self, page: Page, href: str) -> Destination: ...
+
+
 Paths = dict[str, tuple[Reach, str]]  # what each path serves
 
 
@@ -60,8 +69,9 @@ class Site:
         unchecked: Collection[str] = (),
         partial: str | None = None,
         warnings: Sequence[str] = (),
-        resolver: Callable[["Site"], Resolve] | None = None,
+        resolver: Callable[["Site"], Resolver] | None = None,
         is_menu_known: bool = True,
+        has_all_files: bool = False,
     ) -> None:
         self.pages = dict(sorted(pages.items()))
         self.files, self.unbuilt = frozenset(files), frozenset(unbuilt)
@@ -70,14 +80,14 @@ class Site:
         self.unchecked = frozenset(unchecked)
         self.partial = partial
         self.warnings = list(warnings)
-        self.resolver, self.is_menu_known = resolver, is_menu_known
+        self.resolver, self.is_menu_known, self.has_all_files = resolver, is_menu_known, has_all_files
+        self.ignored_links: Sequence[str] = ()  # the setting `ignore-links`
         self._prefixes = [urls.without_scheme(address) for address in (self.base_url, served_at) if address]
         self._found: dict[tuple[str, str, bool], Destination] = {}
-        self._follow: Resolve | None = None
 
     def with_pages(self, pages: Mapping[str, Page]) -> "Site":
         """The same site, with these pages in place of its own."""
-        return Site(
+        site = Site(
             pages,
             files=self.files,
             unbuilt=self.unbuilt,
@@ -85,7 +95,10 @@ class Site:
             redirects=self.redirects,
             resolver=self.resolver,
             is_menu_known=self.is_menu_known,
+            has_all_files=self.has_all_files,
         )
+        site.ignored_links = self.ignored_links
+        return site
 
     def with_reworded(self, page: Page) -> "Site":
         """The site after a change to one page that moves no link's target. What was worked out so far is kept."""
@@ -115,12 +128,14 @@ class Site:
         """Where `href` on `page` leads first. On a page without a name it is a name or an address from the root."""
         if self.resolver is None or not page.name:
             return self.by_address_or_name(page, href)
-        form, target = hrefs.split_tag(href)
-        if form == hrefs.PAGE:
-            return self.by_file(page, "/" + target)
-        if self._follow is None:
-            self._follow = self.resolver(self)
-        return self._follow(page, href)
+        return self._resolver.follow(page, href)
+
+    def resolve_image(self, page: Page, href: str) -> Destination:
+        return self._resolver.resolve_image(page, href) if self.resolver else self.resolve(page, href)
+
+    def ignores(self, href: str) -> bool:
+        """Whether the settings say that this link is not to be checked."""
+        return any(fnmatchcase(hrefs.as_written(href), pattern) for pattern in self.ignored_links)
 
     def by_address(self, page: Page, href: str) -> Destination:
         """As a browser on the published page follows `href`."""
@@ -192,6 +207,11 @@ class Site:
         path = urls.unescape(bare[len(prefix) :])
         unknown = Reach.UNCHECKED if path in self.unchecked else Reach.MISSING
         return Destination(*paths.get(path, (unknown, path)))
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        assert self.resolver is not None
+        return self.resolver(self)
 
     @cached_property
     def _served(self) -> list[tuple[Reach, str, str]]:

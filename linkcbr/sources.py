@@ -98,6 +98,24 @@ def checkout_of(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
 
 
+def ignored_below(folder: Path) -> tuple[str, ...]:
+    """The names of the files and folders that git ignores there; folders end in a slash.
+
+    Nothing if the folder itself is ignored, since whoever named it wants it read.
+    """
+    if checkout_of(folder) is None:
+        return ()
+    import subprocess
+
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-zoi", "--exclude-standard", "--directory"]
+    try:
+        listed = subprocess.run(command, cwd=folder, capture_output=True, timeout=30, check=False).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ()
+    names = tuple(os.fsdecode(name) for name in listed.split(b"\0") if name)
+    return () if "./" in names else names
+
+
 def shown_path(path: Path) -> str:
     """`path` from the working folder if it lies below that, and otherwise in full."""
     here, full = Path.cwd(), path.absolute()

@@ -14,6 +14,7 @@ from linkcbr.model import Page
 UNKNOWN_ORIGIN = "https://site.invalid/"  # stands in for the address of a site that names none
 INDEX_PAGES = ("index.html", "index.htm", "index.xhtml")
 
+_SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:")
 _CREDENTIALS = re.compile(r"([^/]*)@")
 
 
@@ -40,6 +41,11 @@ def composed(text: str) -> str:
 
 def is_url(text: str) -> bool:
     return text[:8].lower().startswith(("http://", "https://"))
+
+
+def has_host(href: str) -> bool:
+    """Whether it starts with a scheme or two slashes, and so is no path within a site."""
+    return href.startswith("//") or (":" in href and _SCHEME.match(href) is not None)
 
 
 def without_scheme(url: str) -> str:

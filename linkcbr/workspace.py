@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from linkcbr import urls
 from linkcbr.config import Settings, load_settings, with_overrides
 from linkcbr.decisions.feedback import Feedback
 from linkcbr.edit.positions import Positions
@@ -49,7 +50,7 @@ class Workspace:
         if isinstance(path, Documents):
             self.location = Location(path.folder.absolute() if path.folder else _NO_HOME)
         else:
-            self.location = find_location(path, self.sources)
+            self.location = _location(path, self.sources, settings, overrides)
         origin = self.location.origin
         found, self.settings_file = (Settings(), None) if origin == _NO_HOME else load_settings(self.location.folder)
         self.settings = with_overrides(settings or found, overrides)
@@ -171,9 +172,21 @@ class Workspace:
 
     def _read(self, outline: bool) -> Site:
         site = self.reader.read(outline)
-        self.warnings = site.warnings
+        self.warnings, site.ignored_links = site.warnings, self.settings.ignore_links
         if not site.pages:
             remedy = "name a folder of HTML or Markdown, and check `include` and `exclude`."
             raise LinkcbrError(f"no pages to read; {next(iter(site.warnings), remedy)}", self.location.origin)
         self.state = self.reader.state
         return site
+
+
+def _location(path: Path | str, sources: Sources, settings: Settings | None, overrides: dict[str, Any]) -> Location:
+    """The setting `generator` decides which site is found, and may itself lie in a folder that only that site shows."""
+
+    def named_in(folder: Path) -> str | None:
+        return with_overrides(settings or load_settings(folder)[0], overrides).generator
+
+    named = None if urls.is_url(str(path)) else named_in(Path(path).absolute())
+    location = find_location(path, sources, named)
+    again = named or named_in(location.folder)
+    return location if again == named else find_location(path, sources, again)

@@ -3,13 +3,15 @@
 The file has a sorted line of JSON for each, and no line numbers: edits elsewhere leave it true, and git can merge it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import product
 from pathlib import Path
 
 import msgspec
 
-from linkcbr.audit.kinds import Finding
+from linkcbr.audit.kinds import Fault, Finding
 from linkcbr.errors import LinkcbrError
+from linkcbr.generators.macros import unwrap
 from linkcbr.store.atomic import replace_file
 from linkcbr.store.lines import numbered_lines
 from linkcbr.urls import composed
@@ -23,6 +25,25 @@ Known = tuple[str, str, str]  # the kind, the page, and the href if the finding 
 def key_of(finding: Finding) -> Known:
     """Names are composed, as macOS may spell one differently from the machine that runs the check."""
     return finding.kind.value, composed(finding.page), composed(finding.href or "")
+
+
+def with_todays_keys(
+    known: set[Known], findings: list[Finding], former_names: Callable[[str], list[str]]
+) -> set[Known]:
+    """`known`, where a line that means one of `findings` in an earlier way is spelt as it would be now.
+
+    Release 0.1 may have named a page from another folder, given an href without its macro, or called any unlinked
+    page an orphan.
+    """
+    today = set(map(key_of, findings))
+    renamed: dict[Known, Known] = {}
+    for key in today - known if known - today else ():
+        kind, page, href = key
+        path = link.target if href and (link := unwrap(href)) else href
+        kinds = {kind, Fault.ORPHAN.value if kind == Fault.UNLINKED else kind}
+        earlier = product(kinds, {page, *former_names(page)}, {href, path, "/" + path})
+        renamed |= {old: key for old in earlier if old not in today}
+    return {renamed.get(key, key) for key in known}
 
 
 def read_baseline(path: Path) -> set[Known]:

@@ -1,16 +1,26 @@
 """Broken links and orphans."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from linkcbr import urls
-from linkcbr.hrefs import as_written
+from linkcbr.edit.positions import Occurrence
+from linkcbr.hrefs import PAGE, as_written, split_tag
 from linkcbr.model import Page, Position
+from linkcbr.names import is_page_name
 from linkcbr.site import Destination, Reach, Site, is_error_page
 
-Locate = Callable[[Page, Sequence[str]], Sequence[Position | None]]
+# So many links of one kind, to so many places, do not fail on a living site unless linkcbr has misread it.
+FLOOD_LINKS, FLOOD_TARGETS = 100, 30
+NO_FRAGMENT = "no such fragment"
+
+Locate = Callable[[Page, Sequence[str]], Sequence[Sequence[Occurrence]]]
+Faults = dict[str, str]  # why each broken href of a page is broken
 
 
 class Listed(Struct, frozen=True):
@@ -29,8 +39,23 @@ class Check(Struct, frozen=True):
     pages: list[Listed]
     broken: list[Broken]
     orphans: list[str]
-    unchecked: list[str] = []  # what a crawl was linked to and could not load
+    unchecked: list[str] = []  # what a crawl could not load, or the hrefs that only a build could follow
     partial: str | None = None  # why a crawl stopped early; an orphan may then be none
+    unlinked: list[str] = []  # no text links to them, but a menu that linkcbr cannot read may
+
+    def about(self, page: str | None, part: str) -> "Check":
+        """Only the findings on one page, or else on those whose names start with `part`."""
+
+        def is_meant(name: str) -> bool:
+            return name == page if page else name.startswith(part)
+
+        return replace(
+            self,
+            pages=[each for each in self.pages if each.page.startswith(part)],
+            broken=[link for link in self.broken if is_meant(link.page)],
+            orphans=list(filter(is_meant, self.orphans)),
+            unlinked=list(filter(is_meant, self.unlinked)),
+        )
 
 
 class LinkChecker:
@@ -42,7 +67,7 @@ class LinkChecker:
         self.linked: set[str] = set()
         self.unchecked: set[str] = set()
 
-    def faults(self, page: Page) -> dict[str, str]:
+    def faults(self, page: Page) -> Faults:
         """Why each broken href of the page is broken."""
         site, faults = self._site, {}
         for href in page.hrefs:
@@ -51,29 +76,74 @@ class LinkChecker:
                 if found.target != page.name:
                     self.linked.add(found.target)
                 if found.fragment and not _has_fragment(site.pages[found.target], self._ids(found.target), found, href):
-                    faults[href] = "no such fragment"
+                    faults[href] = NO_FRAGMENT
             elif found.reach is Reach.MISSING:
-                faults[href] = found.why or ("redirects to a missing page" if found.via else "no such page")
+                faults[href] = found.why or ("redirects to a missing page" if found.via else _no_such(found.target))
             elif found.reach is Reach.UNCHECKED:
                 self.unchecked.add(found.target)
-        return faults
+        for href in page.images if site.has_all_files else ():
+            if site.resolve_image(page, href).reach is Reach.MISSING:
+                faults[href] = "no such image"
+        return {href: why for href, why in faults.items() if not site.ignores(href)}
 
 
 def check(site: Site, locate: Locate) -> Check:
     checker = LinkChecker(site)
-    broken = [link for page in site.pages.values() for link in located(page, checker.faults(page), locate)]
-    orphans = [page.name for page in site.pages.values() if page.name not in checker.linked and needs_links(site, page)]
+    faults = {name: checker.faults(page) for name, page in site.pages.items()}
+    if site.resolver is not None:
+        _report_floods_once(site, faults)
+    broken = [link for name, own in faults.items() for link in located(site.pages[name], own, locate)]
+    unlinked = [name for name, page in site.pages.items() if name not in checker.linked and needs_links(site, page)]
+    orphans, unlinked = (unlinked, []) if site.is_menu_known else ([], unlinked)
     listed = [Listed(page.name, page.title) for page in site.pages.values()]
-    return Check(listed, broken, orphans, sorted(checker.unchecked), site.partial)
+    return Check(listed, broken, orphans, sorted(filter(None, checker.unchecked)), site.partial, unlinked)
 
 
-def located(page: Page, faults: dict[str, str], locate: Locate) -> list[Broken]:
-    """The page's `faults` as an author is shown them."""
-    places = locate(page, list(faults)) if faults else []
+def located(page: Page, faults: Faults, locate: Locate) -> list[Broken]:
+    """The page's `faults` as an author is shown them: once for each place where the href is written."""
+    written = locate(page, list(faults)) if faults else []
+    places = ([each.position for each in found] for found in written)
     return [
         Broken(page.name, as_written(href), why, place)
-        for (href, why), place in zip(faults.items(), places, strict=True)
+        for (href, why), own in zip(faults.items(), places, strict=True)
+        for place in own or (None,)
     ]
+
+
+def _report_floods_once(site: Site, faults: dict[str, Faults]) -> None:
+    """Where most links of one kind fail, keep only the first of them, with the likely cause."""
+    failing = defaultdict(list)
+    for name, own in faults.items():
+        for href, why in own.items():
+            failing[_kind_of(href, why == NO_FRAGMENT)].append((name, href))
+    for kind, links in failing.items():
+        if len(links) < FLOOD_LINKS or len({href for _, href in links}) < FLOOD_TARGETS:
+            continue
+        written = (href for page in site.pages.values() for href in (*page.hrefs, *page.images))
+        if 2 * len(links) > sum(_kind_of(href, kind == "#") == kind for href in written):
+            (first_page, first), *others = links
+            for name, href in others:
+                del faults[name][href]
+            faults[first_page][first] += (
+                f", and the same for {len(others):,} more links of its kind, so linkcbr has probably misread how "
+                "this site is built; run `linkcbr check` on the built site, or set `generator` or `ignore-links`"
+            )
+
+
+def _kind_of(href: str, by_fragment: bool) -> str:
+    """What links have in common that a generator follows in one way."""
+    form, target = split_tag(href)
+    if urls.has_host(target) or form == PAGE:
+        return "other"
+    if by_fragment:
+        return "#" if "#" in target else ""
+    path = target.partition("#")[0]
+    return f"{form} {path[:1] if path[:1] in '/{@' else '.'} {_no_such(path)} {is_page_name(path)}"
+
+
+def _no_such(path: str) -> str:
+    is_download = re.search(r"\.[a-zA-Z]\w{1,3}$", path) and not is_page_name(path)
+    return "no such file" if is_download else "no such page"
 
 
 def needs_links(site: Site, page: Page) -> bool:

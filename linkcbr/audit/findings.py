@@ -9,6 +9,7 @@ from linkcbr.audit.broken import Check, needs_links
 from linkcbr.audit.kinds import Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
 from linkcbr.edit.positions import Positions
+from linkcbr.hrefs import as_written
 from linkcbr.model import Page, Position
 from linkcbr.site import Destination, Reach, Site
 
@@ -74,7 +75,9 @@ def _ill_linked_pages(links: LinkMap, kinds: Collection[Fault]) -> Iterator[Find
         if not needs_links(links.site, page):
             continue
         has_readers = bool(page.text) and not page.meta.noindex
-        if name in linked and links.depths and name not in links.depths:
+        if name not in linked and not links.site.is_menu_known:
+            yield Finding(Fault.UNLINKED, name, None, "no text links here, though a menu may")
+        elif name in linked and links.site.is_menu_known and links.depths and name not in links.depths:
             yield Finding(Fault.UNREACHABLE, name, None, "no chain of links leads here from the home page")
         elif name in linked and has_readers and Fault.NAVIGATION_ONLY in kinds and name not in links.linked_from_prose:
             yield Finding(Fault.NAVIGATION_ONLY, name, None, "only menus and lists link here")
@@ -105,4 +108,7 @@ def _located(site: Site, findings: list[Finding], positions: Positions) -> list[
         quotes = {finding: q for finding, q in quotes.items() if text.count(q.before + q.phrase + q.after) == 1}
         places.update(zip(hrefs, positions.of_hrefs(page, list(hrefs.values())) if hrefs else (), strict=True))
         places.update(zip(quotes, positions.of_quotes(page, list(quotes.values())) if quotes else (), strict=True))
-    return [replace(finding, source=places.get(finding)) for finding in findings]
+    return [
+        replace(finding, href=finding.href and as_written(finding.href), source=places.get(finding))
+        for finding in findings
+    ]

@@ -16,6 +16,7 @@ class Fault(StrEnum):
     DRAFT = "draft"
     EXPIRED = "expired"
     ORPHAN = "orphan"
+    UNLINKED = "unlinked"
     UNREACHABLE = "unreachable"
     REDIRECT = "redirect"
     VAGUE = "vague"
@@ -26,13 +27,14 @@ class Fault(StrEnum):
 
 NEED_CONTENT = frozenset({Fault.VAGUE, Fault.AMBIGUOUS, Fault.NAVIGATION_ONLY, Fault.DEAD_END})
 # These say that no link of some sort leads to a page, which a partial crawl cannot know.
-LACK_INBOUND = frozenset({Fault.ORPHAN, Fault.UNREACHABLE, Fault.NAVIGATION_ONLY})
+LACK_INBOUND = frozenset({Fault.ORPHAN, Fault.UNLINKED, Fault.UNREACHABLE, Fault.NAVIGATION_ONLY})
 
 TITLES = {
     Fault.BROKEN: "Broken links",
     Fault.DRAFT: "Links to drafts",
     Fault.EXPIRED: "Links to expired pages",
     Fault.ORPHAN: "Orphans",
+    Fault.UNLINKED: "No text links here",
     Fault.UNREACHABLE: "Cut off from the home page",
     Fault.REDIRECT: "Links through redirects",
     Fault.VAGUE: "Vague link text",

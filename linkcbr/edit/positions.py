@@ -20,10 +20,11 @@ from linkcbr.formats.file import SourceFile
 from linkcbr.formats.html import Html
 from linkcbr.formats.markdown import Markdown
 from linkcbr.generators.base import Generator
-from linkcbr.generators.registry import generator_of
+from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page, Position, Proposal, Quote
 from linkcbr.names import HTML_SUFFIXES
 from linkcbr.parallel import in_processes
+from linkcbr.read.location import generator_of
 from linkcbr.read.reader import Reader
 from linkcbr.site import Site
 from linkcbr.sources import Sources, beside, shown_path
@@ -55,12 +56,14 @@ class Positions:
     @cached_property
     def generator(self) -> Generator:
         """The one that the source files are written for."""
-        if self._settings.source is not None:
-            return generator_of(Path(self._settings.source).absolute(), self._sources)
-        if self._reader.generator is not None:
+        settings = self._settings
+        if settings.source is None and self._reader.generator is not None:
             return self._reader.generator
         folders = [path.absolute().parent for path in map(self._reader.source_of, self.site.pages) if path]
-        return generator_of(Path(os.path.commonpath(folders or [Path.cwd()])), self._sources)
+        folder = Path(settings.source or os.path.commonpath(folders or [Path.cwd()])).absolute()
+        generator = generator_of(folder, self._sources, settings.generator)
+        generator.template = LinkTemplate(settings.link_template) if settings.link_template else None
+        return generator
 
     def source_of(self, page: Page) -> Path | None:
         return self._source_map.source_of(page) if self._source_map else self._reader.source_of(page.name)

@@ -22,10 +22,10 @@ class LinkStyle:
         self._speller = Speller(site, positions.generator, positions.source_name)
         self._last: tuple[SourceFile, Votes] | None = None
 
-    def href(self, page: Page, file: SourceFile, target: str, fragment: str | None) -> str:
+    def href(self, page: Page, file: SourceFile, target: str, fragment: str | None, form: str | None = None) -> str:
         """The href for a link in `file`, the source of `page`, to a page's name or an outside URL.
 
-        Raises `EditError` if none is known to work.
+        `form` is as in `Speller.href`. Raises `EditError` if none is known to work.
         """
         if urls.is_url(target):
             return f"{target}#{file.format.escape(fragment)}" if fragment and "#" not in target else target
@@ -34,7 +34,7 @@ class LinkStyle:
         if self._last is None or self._last[0] is not file:
             self._last = file, self._speller.votes(page, file.source.hrefs)
         votes = [self._last[1], self._habits[0]]
-        return self._speller.href(page, self._site.pages[target], fragment, votes, file.format.escape)
+        return self._speller.href(page, self._site.pages[target], fragment, votes, file.format.escape, form)
 
     def uses_references(self, file: SourceFile) -> bool:
         own = file.source.uses_references

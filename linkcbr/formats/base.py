@@ -62,7 +62,9 @@ class Source(ABC):
         before = [each.href for each in self.with_text(edited(self.text, earlier)).links]
         after = [each.href for each in self.with_text(edited(self.text, [*earlier, *edits])).links]
         changed = [pair for pair in zip(before, after, strict=False) if pair[0] != pair[1]]
-        if len(before) != len(after) or changed != [(link.href, href)]:
+        if len(before) != len(after) or [(old, as_written(new)) for old, new in changed] != [
+            (link.href, as_written(href))
+        ]:
             raise EditError("the new address would change the page in other ways; mend this link by hand.")
 
     def address_text(self, href: str) -> str:

@@ -16,14 +16,15 @@ from linkcbr.formats.markdown import Markdown
 from linkcbr.formats.markdown.dialect import Dialect, Included
 from linkcbr.formats.markdown.rules.boxes import BOXES
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
-from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, emoji, formula
+from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, critic_comment, emoji, formula, role
 from linkcbr.formats.markdown.rules.templates import macro
 from linkcbr.generators.data import Table, parse_table
 from linkcbr.generators.links import Links
+from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
-from linkcbr.names import file_at, is_markdown_name, published_address
+from linkcbr.names import file_at, is_markdown_name, is_page_name, published_address
 from linkcbr.site import Site
-from linkcbr.sources import Sources, Stamp, checkout_of, shown_path, walk
+from linkcbr.sources import Sources, Stamp, checkout_of, ignored_below, shown_path, walk
 from linkcbr.store.cache import digest
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ MAX_INCLUDED_BYTES = 2_000_000
 Pages = dict[str, Page]
 
 # What is common among generators. A construct that a site lacks costs it a few places for links at most.
-USUAL_RULES = (*BOXES, *COMMONMARK, macro, attributes, bare_url, emoji, formula)
+USUAL_RULES = (*BOXES, *COMMONMARK, macro, attributes, bare_url, emoji, formula, role, critic_comment)
 
 
 class Generator:
@@ -51,6 +52,8 @@ class Generator:
 
     base_url: str | None = None  # a URL, or a path from the host's root
     output: Path | None = None  # where the configuration says that the site is built to
+    publisher: str | None = None  # a generator that publishes these pages in ways that linkcbr does not know
+    template: LinkTemplate | None = None  # the setting `link-template`
     dialect = Dialect(USUAL_RULES)
 
     def __init__(self, folder: Path, sources: Sources) -> None:
@@ -77,7 +80,9 @@ class Generator:
         if self.configurations and not self.root.is_dir():
             problem = f"the folder of pages, {shown_path(self.root)}, does not exist; correct the configuration."
             raise LinkcbrError(problem, self.configuration_in(self.folder))
-        own = self.sources.names(self.root, warnings, self.skips)
+        ignored = self._ignored
+        listed = self.sources.names(self.root, warnings, lambda folder: folder in ignored or self.skips(folder))
+        own = [name for name in listed if name not in ignored or not is_page_name(name)]
         mounted = (
             start + name
             for start, folder in self.mounts.items()
@@ -85,6 +90,11 @@ class Generator:
             for name in self.sources.names(folder, warnings)
         )
         return list(dict.fromkeys([*own, *mounted]))
+
+    @cached_property
+    def _ignored(self) -> frozenset[str]:
+        """Where pages lie among all the project's files. In a folder of their own, even ignored ones are published."""
+        return frozenset(ignored_below(self.root) if self.root == self.folder else ())
 
     def path_of(self, name: str) -> str:
         """The file of this name. As text, since pathlib would take longer than reading it."""
@@ -135,6 +145,10 @@ class Generator:
 
     # The whole site, from all its pages
 
+    def builds(self, page: Page) -> bool:
+        """False for a draft or the like that the build leaves out, so that a link to it is broken."""
+        return True
+
     def complete(self, pages: Pages) -> Pages:
         """The pages with whatever one page decides for another."""
         return pages
@@ -168,8 +182,9 @@ class Generator:
             base_url=base_url or self.base_url,
             redirects=self.redirects(pages),
             warnings=warnings,
-            resolver=lambda site: self.links(site, self).resolve,
+            resolver=lambda site: self.links(site, self),
             is_menu_known=menu is not None,
+            has_all_files=True,
         )
 
     # Reading the project's other files

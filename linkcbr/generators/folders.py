@@ -33,12 +33,14 @@ def projects_owning(site: Path, candidates: list[Path]) -> list[tuple[Path, Path
 def _folders_of(project: Path) -> Iterator[list[Path]]:
     """For each generator that has a configuration there."""
     for kind in GENERATORS:
-        if any(os.path.lexists(project / name) for name in kind.configurations) or kind.configuration_in(project):
+        if (
+            kind.folders and any(os.path.lexists(project / name) for name in kind.configurations)
+        ) or kind.configuration_in(project):
             configured = []
             with suppress(LinkcbrError):
                 opened = kind(project, Sources())
                 configured = [folder for folder in (opened.root, opened.output) if folder and folder != project]
             yield [*configured, *(project / name for name in kind.folders)]
     for unread in UNREAD:
-        if any(os.path.lexists(project / name) for name in unread.configurations):
+        if unread.folders and unread.is_in(project):
             yield [project / name for name in unread.folders]

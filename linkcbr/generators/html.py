@@ -26,6 +26,9 @@ class HtmlFolder(Generator):
         self._format = Html(selector)
         self.version += str(selector)
 
+    def list_files(self, warnings: list[str]) -> list[str]:
+        return self.sources.names(self.root, warnings)  # git usually ignores a build
+
     def format_of(self, name: str) -> Format | None:
         return self._format if name.lower().endswith(HTML_SUFFIXES) else None
 
@@ -35,4 +38,4 @@ class HtmlFolder(Generator):
     def assemble(
         self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
     ) -> Site:
-        return Site(pages, files=files, base_url=base_url, warnings=warnings)
+        return Site(pages, files=files, base_url=base_url, warnings=warnings, has_all_files=True)

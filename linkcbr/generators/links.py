@@ -4,13 +4,16 @@ import posixpath
 import re
 from collections.abc import Callable
 from enum import Enum
-from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from linkcbr import hrefs, urls
 from linkcbr.generators.macros import Wrapper, has_macro
 from linkcbr.model import Page
 from linkcbr.names import is_page_name
 from linkcbr.site import Destination, Reach, Site
+from linkcbr.sources import beside
 
 if TYPE_CHECKING:
     from linkcbr.generators.base import Generator
@@ -55,20 +58,52 @@ BY_ADDRESS = tuple(
 class Links(Generic[Own]):
     """The links of one reading of a site. These defaults suit a generator that leaves every link as it is written."""
 
-    safe: ClassVar[tuple[Spelling, ...]] = (Spelling(Start.ROOTED, Ending.FOLDER),)  # where the site shows no other
+    safe: tuple[Spelling, ...] = (Spelling(Start.ROOTED, Ending.FOLDER),)  # where the site shows no other
 
     def __init__(self, site: Site, generator: Own) -> None:
         self.site, self.generator = site, generator
         self.source_name: Callable[[Page], str | None] = lambda page: page.name  # another, if `site` is a built one
+
+    def follow(self, page: Page, href: str) -> Destination:
+        """What holds for every generator, around its own `resolve`."""
+        form, target = hrefs.split_tag(href)
+        if href == hrefs.UNKNOWN:
+            return not_checked(href)
+        if (template := self.generator.template) and (own := template.resolve(target, self._template_targets)):
+            return own
+        if form == hrefs.PAGE:
+            return self.site.by_file(page, "/" + target)  # a menu leaves out the drafts
+        found = self.resolve_html(page, target) if form == hrefs.HTML else self.resolve(page, href)
+        builds = self.generator.builds
+        if found.reach is Reach.PAGE and not builds(self.site.pages.get(found.target, page)) and builds(page):
+            return Destination(Reach.MISSING, found.target, why="the build leaves this page out")
+        return found
 
     def resolve(self, page: Page, href: str) -> Destination:
         """Where the link leads once published. It is missing only if every address that it could mean is known.
 
         A new link is written only if this leads it to its target, so it must not be generous.
         """
-        if href == hrefs.UNKNOWN or has_macro(href):
-            return not_checked(href)
-        return self.site.by_address(page, hrefs.as_written(href))
+        return not_checked(href) if has_macro(href) else self.site.by_address(page, hrefs.as_written(href))
+
+    def resolve_html(self, page: Page, href: str) -> Destination:
+        """For a link in an HTML tag, which many generators do not rewrite."""
+        return self.resolve(page, href)
+
+    def resolve_image(self, page: Page, href: str) -> Destination:
+        """Bundlers and render hooks also find an image by its file, or by an alias of their own."""
+        found, path = self.follow(page, href), urls.unescape(re.split("[#?]", hrefs.as_written(href))[0])
+        if found.reach is not Reach.MISSING:
+            return found
+        own = beside(Path(self.generator.path_of(page.name)), path)
+        if self.generator.exists(self.generator.folder / path.lstrip("/") if path.startswith("/") else own):
+            return Destination(Reach.FILE, path)
+        return not_checked(href) if path.startswith(("~", "@", "$")) else found
+
+    @property
+    def safe_when_built(self) -> tuple[Spelling, ...]:
+        """Where the built site was read, so that every address is known."""
+        return (*self.safe, *BY_ADDRESS)
 
     def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
         """How such a link names the section with this id, not escaped. None if it cannot, and leads to the page."""
@@ -99,6 +134,10 @@ class Links(Generic[Own]):
             found = self._starts(Ending.SOURCE, other, own) | found | self._starts(Ending.STEM, stem, own)
         return found
 
+    @cached_property
+    def _template_targets(self) -> dict[str, str]:
+        return self.generator.template.targets_in(self.site) if self.generator.template else {}
+
     def _starts(self, ending: Ending, path: str, neighbour: str) -> dict[Spelling, str]:
         base, relative = urls.unescape(self.site.base_url), relative_path(path, neighbour)
         dotted = relative if relative.startswith("../") else "./" + relative
@@ -116,7 +155,7 @@ class Links(Generic[Own]):
 
 def not_checked(href: str) -> Destination:
     """For a link that only a build could follow."""
-    return Destination(Reach.OTHER, href)
+    return Destination(Reach.UNCHECKED, hrefs.as_written(href))
 
 
 def relative_path(path: str, neighbour: str) -> str:

@@ -1,21 +1,26 @@
-"""The generators that linkcbr knows, and finding the one that a folder belongs to."""
+"""The generators that linkcbr knows."""
 
 from pathlib import Path
 from typing import NamedTuple
 
+from linkcbr.errors import LinkcbrError
 from linkcbr.generators.base import Generator
+from linkcbr.generators.html import HtmlFolder
 from linkcbr.generators.hugo import Hugo
 from linkcbr.generators.jekyll import Jekyll
 from linkcbr.generators.mkdocs.generator import MkDocs
+from linkcbr.generators.obsidian import Obsidian, Quartz
 from linkcbr.generators.repository import Repository
-from linkcbr.sources import Sources
 
 # Where a folder has the configurations of two, the earlier one counts.
 GENERATORS: tuple[type[Generator], ...] = (
     MkDocs,
     Hugo,
     Jekyll,
+    Quartz,
+    Obsidian,
 )
+PLAIN: tuple[type[Generator], ...] = (Repository, HtmlFolder)  # for folders without a configuration
 
 
 class Unread(NamedTuple):
@@ -23,7 +28,10 @@ class Unread(NamedTuple):
 
     name: str
     configurations: tuple[str, ...]
-    folders: tuple[str, ...]
+    folders: tuple[str, ...] = ()
+
+    def is_in(self, folder: Path) -> bool:
+        return any((folder / name).exists() for name in self.configurations)
 
 
 UNREAD = (
@@ -34,25 +42,20 @@ UNREAD = (
     Unread("mdBook", ("book.toml",), ("src", "book/html", "book")),
     Unread("Quarto", ("_quarto.yml",), ("_site", "_build/html", "public", ".")),
     Unread("Pelican", ("pelicanconf.py",), ("content", "output")),
+    Unread("VuePress", (".vuepress",)),
+    Unread("Docsify", ("_sidebar.md",)),
+    Unread("DocFX", ("docfx.json",)),
+    Unread("Mintlify", ("mint.json", "docs.json")),
+    Unread("Gatsby", ("gatsby-config.js", "gatsby-config.ts")),
+    Unread("Next.js", ("next.config.js", "next.config.mjs", "next.config.ts")),
+    Unread("Nuxt", ("nuxt.config.js", "nuxt.config.ts")),
+    Unread("Antora", ("antora.yml",)),
 )
 
 
-def project_in(folder: Path, sources: Sources) -> Generator | None:
-    """The project whose configuration lies in `folder`."""
-    return next((kind(folder, sources) for kind in GENERATORS if kind.configuration_in(folder)), None)
-
-
-def project_around(path: Path, sources: Sources) -> Generator | None:
-    """The nearest project whose folder of pages is or holds `path`."""
-    given = path.absolute()
-    real = path.resolve() if path.is_dir() else path.parent.resolve()
-    for folder in dict.fromkeys([given, *given.parents, real, *real.parents]):
-        project = None if ".." in folder.parts else project_in(folder, sources)
-        if project and (real.is_relative_to(project.root.resolve()) or given.is_relative_to(project.root)):
-            return project
-    return None
-
-
-def generator_of(folder: Path, sources: Sources) -> Generator:
-    """The project that the sources in `folder` belong to, or else the folder as plain Markdown."""
-    return project_in(folder, sources) or project_around(folder, sources) or Repository(folder, sources)
+def generator_named(name: str) -> type[Generator]:
+    """For the setting `generator`."""
+    kinds = {kind.name.lower().split()[-1]: kind for kind in (*GENERATORS, *PLAIN)}
+    if (kind := kinds.get(name.strip().lower().rpartition(" ")[2])) is None:
+        raise LinkcbrError(f"correct the setting `generator`: `{name}` is none of {', '.join(kinds)}.")
+    return kind

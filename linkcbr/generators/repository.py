@@ -1,43 +1,132 @@
 """A folder of Markdown with no generator that linkcbr knows, read as a code host shows it."""
 
 import posixpath
-from typing import TYPE_CHECKING
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec.structs import replace
 
-from linkcbr import hrefs
-from linkcbr.generators.base import Generator
-from linkcbr.generators.links import BY_FILE, Links, not_checked
+from linkcbr import hrefs, urls
+from linkcbr.formats.markdown.dialect import Dialect
+from linkcbr.formats.markdown.rules.wiki import WIKI_RULES, wikilink_around
+from linkcbr.generators.base import USUAL_RULES, Generator, Pages, menu_entries
+from linkcbr.generators.links import BY_ADDRESS, BY_FILE, Ending, Links, Spelling, Start, not_checked
 from linkcbr.generators.macros import unwrap
+from linkcbr.generators.wikilinks import Wikilinks
 from linkcbr.model import Page
-from linkcbr.names import folder_of, is_markdown_name
-from linkcbr.site import Destination, Reach
+from linkcbr.names import DOCS_FOLDERS, FIXTURES, folder_of, is_markdown_name, published_address
+from linkcbr.site import Destination, Reach, Site
 
 if TYPE_CHECKING:
     from linkcbr.formats.markdown.page import MarkdownPage
 
+_HOSTS_FRAGMENT = r"readme(?:-ov-file)?|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?"
+_README = r"(?i)(?<![^/])readme(?=\.\w+$)"
+
 
 class RepositoryLinks(Links["Repository"]):
-    safe = BY_FILE
+    def __init__(self, site: Site, generator: "Repository") -> None:
+        super().__init__(site, generator)
+        self.safe = () if generator.publisher else BY_FILE
+
+    @property
+    def safe_when_built(self) -> tuple[Spelling, ...]:
+        """Most generators leave `.md` as it is, and may show a page's text at more than one address."""
+        return (Spelling(Start.ROOTED, Ending.FOLDER), *BY_ADDRESS)
 
     def resolve(self, page: Page, href: str) -> Destination:
-        link = unwrap(href)
-        if link is None or href == hrefs.UNKNOWN:
+        form, target = hrefs.split_tag(href)
+        if form == hrefs.WIKI:
+            found = self._wikilinks.resolve(page, target)
+            return found if found.reach is not Reach.MISSING or self._wikilinks.are_used else not_checked(href)
+        if (link := unwrap(href)) is None:
             return not_checked(href)
-        found = self.site.by_address_or_name(page, link.target)
-        if found.reach is Reach.PAGE or ":" in link.target:
+        if urls.has_host(link.target):
+            return self.site.by_address(page, link.target)
+        found = self._by_path(page, link.target)
+        if found.reach is Reach.PAGE:
+            return self._with_hosts_fragments(found)
+        is_unsure = link.wrapper.before or (self.generator.publisher and not is_markdown_name(found.target))
+        return not_checked(href) if found.reach is Reach.MISSING and is_unsure else found
+
+    def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
+        return self._wikilinks.heading(target, name) if spelling.wrapper.before.endswith(f"{hrefs.WIKI}:") else name
+
+    def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
+        is_ambiguous = self._wikilinks.is_ambiguous(target.name)
+        found = super().paths(page, target, own, other)
+        return {each: path for each, path in found.items() if not (is_ambiguous and each.start is Start.LAST)}
+
+    def _by_path(self, page: Page, href: str) -> Destination:
+        """As a file or folder of the repository, or else at the address that most generators would give it."""
+        found, project = self.site.by_file(page, href), self.generator
+        if found.reach is not Reach.MISSING:
             return found
-        if link.wrapper.before:
-            return not_checked(href)
-        # A repository's pages link to its code, its folders and its hidden files, none of which are pages.
-        name = self.site.by_file(page, link.target).target
-        is_listed = is_markdown_name(name) and "/." not in "/" + name
-        return not_checked(href) if not is_listed and self.generator.exists(self.generator.root / name) else found
+        if readme := self._readmes.get(found.target):
+            return Destination(Reach.PAGE, readme, found.fragment)
+        is_rooted = href.lstrip().startswith("/")
+        if is_rooted or not is_markdown_name(found.target):
+            shown = self.site.by_address_or_name(page, href)
+            if shown.reach in (Reach.PAGE, Reach.FILE):
+                return shown
+        if project.exists((project.checkout if is_rooted else project.root) / found.target):
+            return Destination(Reach.FILE, found.target)
+        # Above the top lie the host's own pages, such as ../../issues.
+        is_above = found.target.startswith("../") and project.root.resolve() == project.checkout
+        return not_checked(href) if is_above and not is_markdown_name(found.target) else found
+
+    def _with_hosts_fragments(self, found: Destination) -> Destination:
+        ids, fragment = self.site.pages[found.target].ids, found.fragment.removeprefix("user-content-")
+        if not fragment or found.fragment in ids:
+            return found
+        if re.fullmatch(_HOSTS_FRAGMENT, fragment):
+            return replace(found, fragment="")
+        return replace(found, fragment=fragment.lower() if fragment.lower() in ids else fragment)
+
+    @cached_property
+    def _readmes(self) -> dict[str, str]:
+        """The page that each folder shows."""
+        return {posixpath.dirname(name) or ".": name for name in self.site.pages if re.search(_README, name)}
+
+    @cached_property
+    def _wikilinks(self) -> Wikilinks:
+        return Wikilinks(self.site.pages, self.site.files)
 
 
 class Repository(Generator):
     name = "Markdown"
-    links = RepositoryLinks
+    links: ClassVar[type[Links[Any]]] = RepositoryLinks
+    dialect = Dialect((*WIKI_RULES, *USUAL_RULES), is_githubs=True, link_forms={hrefs.WIKI: wikilink_around})
+    _others: frozenset[str] = frozenset()  # the folders of projects that lie in it
+
+    def configure(self) -> None:
+        from linkcbr.generators import discovery  # which lists this class
+
+        unread = discovery.unread_generator_of(self.folder)
+        self.publisher = unread.name if unread else None
+        others = (f"{each.relative_to(self.folder).as_posix()}/" for each in discovery.projects_below(self.folder))
+        self._others = frozenset(others)
+
+    def skips(self, folder: str) -> bool:
+        *above, own, _ = folder.split("/")
+        return folder in self._others or (own in FIXTURES and set(above).isdisjoint(DOCS_FOLDERS))
+
+    def address_of(self, name: str) -> str:
+        return published_address(re.sub(_README, "README", name), as_folder=True)
+
+    def complete(self, pages: Pages) -> Pages:
+        """A docs folder is often published by itself, so no link is proposed that would lead out of it."""
+        if 2 * sum(name.startswith(("docs/", "doc/")) for name in pages) < len(pages):
+            return pages
+        outside = (page for name, page in pages.items() if not name.startswith(("docs/", "doc/")))
+        return pages | {page.name: replace(page, meta=replace(page.meta, is_target=False)) for page in outside}
+
+    def menu(self, pages: Pages) -> list[str] | None:
+        """A code host shows no menu, and a wiki lists all its pages."""
+        if self.publisher:
+            return None
+        return menu_entries(pages) if Wikilinks(pages, ()).are_used else []
 
     def read_markdown(self, source: "MarkdownPage", outline: bool) -> Page:
         address, front = self.address_of(source.name), source.front

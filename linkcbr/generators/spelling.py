@@ -1,19 +1,17 @@
 """Spelling a new link the way that its file, or else its site, already does."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from linkcbr import urls
+from linkcbr import hrefs, urls
 from linkcbr.errors import EditError
 from linkcbr.generators.base import Generator
-from linkcbr.generators.links import BY_ADDRESS, BY_FILE, Ending, Spelling, Start
+from linkcbr.generators.links import Ending, Spelling, Start
 from linkcbr.generators.macros import Wrapper, unwrap
 from linkcbr.model import Page
 from linkcbr.site import Reach, Site
 
 Votes = Counter[Spelling]
-
-_ROOTED = Spelling(Start.ROOTED, Ending.FOLDER)
 
 
 class Speller:
@@ -51,19 +49,29 @@ class Speller:
         )
 
     def href(
-        self, page: Page, target: Page, fragment: str | None, votes: list[Votes], escape: Callable[[str], str]
+        self,
+        page: Page,
+        target: Page,
+        fragment: str | None,
+        votes: list[Votes],
+        escape: Callable[[str], str],
+        form: str | None = None,
     ) -> str:
-        """A link that is known to work. The first of `votes` that tells two spellings apart decides between them."""
-        if references := self._links.references(page, target, fragment) or self._links.references(page, target, None):
-            return references[max(references, key=lambda each: [counted[each] for counted in votes])]
+        """A link that is known to work. The first of `votes` that tells two spellings apart decides between them.
+
+        With `form`, a tag of `hrefs` or "" for an ordinary link, it must be of that form.
+        """
+        if self._generator.template and form in (None, ""):
+            return self._generator.template.href(target, fragment, escape)
         paths = self._paths(page, target)
-        for spelling in self._spellings(list(paths), votes):
+        for spelling in _of_form(self._spellings(list(paths), votes), form, paths):
             if (path := paths.get(spelling._replace(wrapper=Wrapper()))) is None:
                 continue
             origin = self._site.base_url if spelling.start is Start.FULL else ""
-            path = origin + escape(path.removeprefix(urls.unescape(origin)))
+            spelt = escape if _form_of(spelling) in ("", hrefs.HTML) else str  # other forms hold names, not URLs
+            path = origin + spelt(path.removeprefix(urls.unescape(origin)))
             section = fragment and self._links.fragment(target, fragment, spelling)
-            href = self._wrapped(spelling.wrapper, path, "#" + escape(section) if section else "")
+            href = self._wrapped(spelling.wrapper, path, "#" + spelt(section) if section else "")
             if self._works(page, target, spelling, href):
                 return href
         if self._site.resolver is None:
@@ -72,10 +80,7 @@ class Speller:
 
     def _spellings(self, possible: list[Spelling], votes: list[Votes]) -> Iterator[Spelling]:
         """Those that the site uses, and then those that are safe without an example."""
-        safe = list(self._links.safe)
-        if self._site.resolver is None:  # every address is known, but a plain folder's links to files are not rewritten
-            is_plain = not self._generator.configurations and safe[0] in BY_FILE
-            safe = [*([_ROOTED] if is_plain else safe), *BY_ADDRESS]
+        safe = self._links.safe if self._site.resolver else self._links.safe_when_built
         order = {spelling: number for number, spelling in enumerate(dict.fromkeys([*safe, *possible]))}
         yield from sorted(
             dict.fromkeys(spelling for counted in votes for spelling in counted),
@@ -93,7 +98,9 @@ class Speller:
         is_relative = spelling.start in (Start.RELATIVE, Start.DOTTED)
         if self._site.resolver is None:
             # A built site cannot follow what its generator would have rewritten.
-            if spelling.wrapper != Wrapper() or (spelling.ending is Ending.SOURCE and is_relative):
+            if _form_of(spelling) == hrefs.HTML:
+                href = hrefs.as_written(href)
+            elif spelling.wrapper != Wrapper() or (spelling.ending is Ending.SOURCE and is_relative):
                 return spelling.start is not Start.LAST and (spelling.start is not Start.TOP or is_by_file)
         elif not is_by_file and not (target.is_address_known and (page.is_address_known or not is_relative)):
             return False
@@ -102,3 +109,15 @@ class Speller:
 
     def _paths(self, page: Page, target: Page) -> dict[Spelling, str]:
         return self._links.paths(page, target, self._name_of(page), self._name_of(target))
+
+
+def _form_of(spelling: Spelling) -> str:
+    return hrefs.split_tag(spelling.wrapper.before)[0]
+
+
+def _of_form(preferred: Iterable[Spelling], form: str | None, possible: Iterable[Spelling]) -> Iterator[Spelling]:
+    """Those of `preferred` that have this form, and then every possible path in it."""
+    yield from (spelling for spelling in preferred if form in (None, _form_of(spelling)))
+    if form is not None:
+        tag = Wrapper(hrefs.tagged(form, "") if form else "")
+        yield from (spelling._replace(wrapper=tag) for spelling in possible)

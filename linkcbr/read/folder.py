@@ -1,5 +1,7 @@
 """Reading a folder of pages: on all cores, and only those that changed."""
 
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,11 +9,15 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from linkcbr.config import Settings
-from linkcbr.errors import PageError
+from linkcbr.errors import LinkcbrError, PageError
 from linkcbr.generators.base import Generator
+from linkcbr.generators.html import HtmlFolder
+from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
+from linkcbr.names import is_about_the_project
 from linkcbr.parallel import in_processes
 from linkcbr.read.reader import Progress, Reader, no_progress, page_filter
+from linkcbr.read.summary import listed, summary_of, unread_pages
 from linkcbr.site import Site
 from linkcbr.sources import Stamp, beside
 from linkcbr.store.cache import Cache, digest
@@ -19,15 +25,8 @@ from linkcbr.store.cache import Cache, digest
 WORTH_FORKING_BYTES = 1_500_000
 
 _PAGE = msgspec.msgpack.Decoder(Page)
-_BODY = {
-    "text",
-    "blocks",
-    "spans",
-    "links",
-    "anchors",
-    "hrefs",
-    "navigation",
-}  # the fields that decide no link's target
+# The fields that decide no link's target.
+_BODY = {"text", "blocks", "spans", "links", "anchors", "hrefs", "navigation", "images"}
 
 _Stored = tuple[bytes, str]  # an encoded page, and the digest of its inputs' stamps
 
@@ -43,10 +42,10 @@ class FolderReader(Reader):
     generator: Generator
 
     def __init__(
-        self, generator: Generator, settings: Settings, cache: Cache, progress: Progress = no_progress
+        self, generator: Generator, settings: Settings, cache: Cache, progress: Progress = no_progress, part: str = ""
     ) -> None:
         self.generator, self._settings, self._cache, self._progress = generator, settings, cache, progress
-        self._is_wanted = page_filter(settings)
+        self._is_wanted = page_filter(settings, part)
         self._stamps: dict[str, Stamp] = {}  # of the pages
         self._files: list[str] = []
         self._unbuilt: list[str] = []
@@ -63,6 +62,7 @@ class FolderReader(Reader):
 
     def scan(self) -> None:
         self._reopen_if_changed()
+        self.generator.template = LinkTemplate(self._settings.link_template) if self._settings.link_template else None
         generator, self._warnings = self.generator, []
         names = generator.list_files(self._warnings)
         self._unbuilt = [name for name in names if not generator.is_built(name)]
@@ -82,6 +82,7 @@ class FolderReader(Reader):
         failed = {name: result for name, result in results.items() if isinstance(result, str)}
         warnings = [*self._warnings, *(f"{name} was skipped: {why}." for name, why in failed.items())]
         site = self.generator.assemble(pages, [*self._files, *failed], self._unbuilt, self._settings.base_url, warnings)
+        site.warnings += self._caveats()
         self._remember_inputs(pages)
         return site
 
@@ -99,6 +100,25 @@ class FolderReader(Reader):
         if not changes.keys() <= _BODY or any(getattr(shown, field) != getattr(old, field) for field in changes):
             return None
         return site.with_reworded(replace(shown, **changes)) if changes else site
+
+    def summary(self, others: Sequence[Path]) -> str:
+        return summary_of(self.generator.name, self.generator.root, len(self._stamps), self._unread(), others)
+
+    def _unread(self) -> Counter[str]:
+        """The pages in formats that are not read here. A built site may well have its sources beside it."""
+        if isinstance(self.generator, HtmlFolder) and self._stamps:
+            return Counter()
+        return unread_pages(name for name in self._files if not self.generator.format_of(name))
+
+    def _caveats(self) -> list[str]:
+        """Raises `LinkcbrError` if what could be read is not really the site."""
+        generator, unread = self.generator, self._unread()
+        written = sum(not is_about_the_project(name) for name in self._stamps)
+        if not generator.configurations and unread.total() > written:
+            raise LinkcbrError(f"linkcbr cannot read this site's {listed(unread)}; {generator.advice}.", generator.root)
+        if generator.publisher is None:
+            return []
+        return [f"{generator.publisher}'s addresses are not known, so many links are not checked; {generator.advice}."]
 
     def source_of(self, name: str) -> Path | None:
         return Path(self.generator.path_of(name))

@@ -1,7 +1,7 @@
 """What every way of reading a site offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from linkcbr.config import Settings
@@ -26,6 +26,10 @@ class Reader(ABC):
         """The files besides the pages that the site was read from."""
         return []
 
+    def summary(self, others: Sequence[Path]) -> str | None:
+        """A sentence on what the last scan found. `others` are the sites that were not taken."""
+        return None
+
     @abstractmethod
     def scan(self) -> None:
         """Look at the site as it is now."""
@@ -46,10 +50,18 @@ class Reader(ABC):
         return None
 
 
-def page_filter(settings: Settings) -> Callable[[str], bool]:
-    """Whether the `include` and `exclude` globs, which read as in .gitignore, let a page in."""
+def page_filter(settings: Settings, part: str = "") -> Callable[[str], bool]:
+    """Whether the `include` and `exclude` globs, which read as in .gitignore, let a page in.
+
+    A glob may also start at `part`, the folder of the site that was named.
+    """
     if not settings.include and not settings.exclude:
         return lambda name: True
     is_included = glob_matcher(list(settings.include or ["*"]), "include", None)
     is_excluded = glob_matcher(list(settings.exclude), "exclude", None)
-    return lambda name: is_included(name) and not is_excluded(name)
+
+    def is_wanted(name: str) -> bool:
+        names = (name, name.removeprefix(part))
+        return any(map(is_included, names)) and not any(map(is_excluded, names))
+
+    return is_wanted

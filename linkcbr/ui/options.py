@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from linkcbr.ui.terminal import ProgressLine, warn
+from linkcbr.ui.terminal import ProgressLine, dim, warn
 
 if TYPE_CHECKING:
     from linkcbr.assistant import Assistant
@@ -27,6 +27,7 @@ site_options = _all_of(
     click.argument("path", default="."),
     click.option("--base-url", metavar="URL", help="Where the site is published, if its pages do not say."),
     click.option("--source", metavar="DIR", help="The Markdown that the HTML was built from."),
+    click.option("--generator", metavar="NAME", help="What the sources are written for, if linkcbr mistakes it."),
     click.option("--content", metavar="SELECTOR", help="CSS selector of each page's own content."),
     click.option("--include", metavar="GLOB", multiple=True, help="Read only these pages."),
     click.option("--exclude", metavar="GLOB", multiple=True, help="Leave these pages out."),
@@ -57,4 +58,6 @@ def opened(path: str, no_cache: bool, reviewer: str | None = None, **settings: A
         yield assistant
     finally:
         progress.clear()
+    if summary := assistant.summary:
+        click.echo(dim(summary), err=True)
     warn(assistant.warnings)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from linkcbr.formats.html.elements import CODE, HEADINGS, LABELS, RAW, UNREAD
+from linkcbr.formats.html.elements import CODE, HEADINGS, LABELS, RAW, SWITCH, UNREAD
 from linkcbr.formats.html.regions import Regions
 from linkcbr.model import BLOCK_END, Anchor, Block, Kind, Link, Span, Style
 from linkcbr.text.scripts import count_words
@@ -19,7 +19,7 @@ PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\uf0c1", "\u200b",
 
 _LABEL_CLASS = re.compile(r"(?:^|[\s-])(?:title|rubric|caption)(?:$|\s)")
 
-_INLINE, _LINK, _STYLED, _SKIPPED, _BREAK, _PRE, _PARAGRAPH, _CONTAINER, _SPECIAL = range(9)
+_INLINE, _LINK, _STYLED, _SKIPPED, _BREAK, _PRE, _SWITCH, _PARAGRAPH, _CONTAINER, _SPECIAL = range(10)
 _STYLES = {
     **dict.fromkeys(CODE, Style.CODE),
     **dict.fromkeys(["em", "i", "strong", "b", "dfn", "var", "cite"], Style.EMPHASIS),
@@ -40,6 +40,7 @@ _ROLES = {
     **dict.fromkeys(["p", "div", "section", "article", "main", "aside", "header", "footer", "nav"], _CONTAINER),
     **dict.fromkeys(["ul", "ol", "dl", "table", "td", "blockquote", "figure", "details", "form"], _CONTAINER),
     "a": _LINK,
+    SWITCH: _SWITCH,
 }
 
 _RECURSION_LIMIT = 6000  # the walk recurses up to twice for each level of nesting, of which libxml2 allows 2048
@@ -92,6 +93,7 @@ class _Walk:
         self.anchors: list[Anchor] = []
         self.kind: Kind | None = None
         self.level = self.cells = self.quotations = self.open_links = 0
+        self.is_off = self.skips_block = False
 
     def children(self, parent: etree._Element) -> None:
         if text := parent.text:
@@ -118,6 +120,8 @@ class _Walk:
                 self.code(element)
             elif role == _BREAK:
                 self.end_block()
+            elif role == _SWITCH:
+                self.switch(element.get("title"))
             if text := element.tail:
                 self.text += text
                 if len(self.text) > MAX_BLOCK_CHARACTERS:
@@ -179,6 +183,11 @@ class _Walk:
         self.end_block()
         self.kind = kind
 
+    def switch(self, state: str | None) -> None:
+        """`skip` is for the block that it stands in, or else the next. A block that is partly off is all off."""
+        self.skips_block = self.skips_block or state == "skip" or (self.is_off and bool(self.text.strip()))
+        self.is_off = self.is_off if state == "skip" else state == "off"
+
     def marks_after_links(self, text: str) -> int:
         ends = (link.end - self.start for link in self.links[-MIN_PROSE_WORDS - 1 :] if link.end > self.start)
         return sum(text[end : end + 1] in (",", ")", "]", ";", ".") for end in ends) + ("(" in text)
@@ -195,6 +204,7 @@ class _Walk:
             is_sentence = own >= MIN_PROSE_WORDS or (own > 2 and text.rstrip()[-1] in SENTENCE_ENDS)
             kind = Kind.PROSE if is_sentence else Kind.ITEM
         end = self.start + len(text)
-        self.blocks.append(Block(self.start, end, kind, self.level, self.cells > 0, self.quotations > 0))
+        is_off, self.skips_block = self.is_off or self.skips_block, False
+        self.blocks.append(Block(self.start, end, kind, self.level, self.cells > 0, self.quotations > 0, is_off))
         self.done.append(text + BLOCK_END)
         self.start, self.linked = end + 1, 0

@@ -1,5 +1,6 @@
 """From the bytes of an HTML file to a `Page`."""
 
+import re
 import threading
 from collections import Counter
 
@@ -8,6 +9,7 @@ from w3lib.encoding import html_to_unicode
 
 from linkcbr.errors import PageError
 from linkcbr.formats.html.content import read_content
+from linkcbr.formats.html.elements import switch_in
 from linkcbr.formats.html.metadata import read_meta, read_title
 from linkcbr.model import Page
 
@@ -17,6 +19,8 @@ MAX_NESTING = 2048  # libxml2's own limit
 _HREFS = etree.XPath("/descendant::a/@href", smart_strings=False)
 _IDS = etree.XPath("/descendant::*/@id", smart_strings=False)
 _NAMES = etree.XPath("/descendant::a/@name", smart_strings=False)
+_IMAGES = etree.XPath("/descendant::img/@src", smart_strings=False)
+_COMMENT = re.compile(r"<!--([^<>]{1,80}?)-->")
 
 _thread = threading.local()  # lxml parses in parallel only with one parser for each thread
 
@@ -33,6 +37,8 @@ def read_html(
     name: str, html: str, *, address: str | None = None, selector: str | None = None, outline: bool = False
 ) -> Page:
     """`selector` names the content, which is otherwise found. An `outline` leaves the content out."""
+    if not outline and "linkcbr" in html:
+        html = _COMMENT.sub(lambda found: switch_in(found[1]) or found[0], html)
     root = _parse(html)
     address = name if address is None else address
     if root is None:
@@ -40,11 +46,13 @@ def read_html(
     embedded = (element.get("href") or element.get("src") for element in root.iter("area", "frame", "iframe"))
     hrefs = Counter([*_HREFS(root), *filter(None, embedded)])
     head = (name, address, read_title(root), read_meta(root), tuple(hrefs), (*_IDS(root), *_NAMES(root)))
+    images = tuple(dict.fromkeys(src for src in _IMAGES(root) if src and not src.startswith("data:")))
     if outline:
-        return Page(*head)
+        return Page(*head, images=images)
     content = read_content(root, selector)
     hrefs.subtract(link.href for link in content.links)
-    return Page(*head, False, *content, tuple(href for href, count in hrefs.items() if count > 0 and href[:1] != "#"))
+    navigation = tuple(href for href, count in hrefs.items() if count > 0 and href[:1] != "#")
+    return Page(*head, False, *content, navigation, images)
 
 
 def _parse(html: str) -> etree._Element | None:

@@ -39,7 +39,7 @@ MARKUP = re.compile(
 )
 _ENTITY = re.compile(r"(&#?\w+;?)")
 _LINKS = re.compile(
-    rf"<(?:!--.*?(?:-->|\Z)|{_raw(['script', 'style', 'textarea', 'template'])}|(a|area|i?frame)\s({ATTRIBUTES}))",
+    rf"<(?:!--.*?(?:-->|\Z)|{_raw(['script', 'style', 'textarea', 'template'])}|(a|area|i?frame|img)\s({ATTRIBUTES}))",
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
@@ -127,7 +127,7 @@ class HtmlSource(Source):
 def _written_links(text: str) -> Iterator[WrittenLink]:
     for tag in _LINKS.finditer(text):
         if tag[1]:
-            wanted = "src" if tag[1].lower().endswith("frame") else "href"
+            wanted = "src" if tag[1].lower().endswith(("frame", "img")) else "href"
             for attribute in _ATTRIBUTE.finditer(text, *tag.span(2)):
                 if attribute[1].lower() == wanted and (value := attribute.lastindex or 1) > 1:
                     # In an attribute, the `&copy` of `?a=1&copy=2` is no entity.

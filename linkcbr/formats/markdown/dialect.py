@@ -1,8 +1,8 @@
 """Which Markdown a page is written in: a list of rules, and how headings get their ids."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from linkcbr.formats.markdown.masking import Masker
 
 Handler = Callable[["Masker", re.Match[str]], int | None]  # returns where the search goes on; None: after the match
+LinkForm = Callable[[str, str, bool], tuple[str, str]]  # (target, words, in a table) to what surrounds the words
 
 
 class Rule(NamedTuple):
@@ -45,6 +46,7 @@ class Dialect:
     rules: tuple[Rule, ...]
     slug: Callable[[str], str | None] = slugs.github  # None for a heading whose id only the build knows
     are_ids_known: bool = True  # False: `slug` is a guess
+    is_githubs: bool = False  # ids keep an emoji's name, and the space beside an image, a comment or an anchor
     is_python_markdown: bool = False  # which departs from CommonMark in the basics
     has_definition_lists: bool = True
     has_term_ids: bool = False  # the terms of a definition list get ids as headings do
@@ -55,6 +57,7 @@ class Dialect:
     has_named_tabs: bool = False
     has_hooks: bool = False  # which may turn a comment into anything
     read_include: Callable[[str, Path], Included] = _includes_nothing  # by its name and the file that names it
+    link_forms: Mapping[str, LinkForm] = field(default_factory=dict)  # by their tags in `hrefs`
     appended: tuple[str, ...] = ()  # what is included at the end of every page
 
     @cached_property

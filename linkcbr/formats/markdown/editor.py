@@ -13,6 +13,7 @@ from linkcbr.formats.markdown.masked import Definition, Masked, label_key
 from linkcbr.formats.markdown.masking import mask
 from linkcbr.formats.markdown.render import render
 from linkcbr.formats.markdown.source import MarkdownSource, still_open
+from linkcbr.hrefs import split_tag
 from linkcbr.model import Quote
 from linkcbr.names import is_markdown_name
 
@@ -27,8 +28,10 @@ _PLAIN_LABEL = re.compile(r"[^\W_](?:[^\W_]|[ .'/-])*")
 class MarkdownEditor:
     def __init__(self, source: MarkdownSource, earlier: Sequence[TextEdit]) -> None:
         self._source, self.text, self._dialect, self._earlier = source, source.text, source.dialect, earlier
-        uses_shortcuts = any(kind.startswith("Shortcut") for kind in source.link_types)
-        self._uses_full_form = not uses_shortcuts and any(kind.startswith("Reference") for kind in source.link_types)
+        kinds = Counter(kind.removesuffix("Unknown") for kind in source.link_types)
+        # After words that are their own label: `[words]`, `[words][]`, or nothing if the page always names the label.
+        usual = max(("Shortcut", "Collapsed"), key=kinds.__getitem__)
+        self._short_closing = "" if kinds["Reference"] and not kinds[usual] else "]" if usual == "Shortcut" else "][]"
 
     def link(self, quote: Quote, href: str, by_reference: bool) -> list[TextEdit]:
         found = self._source.find(quote)
@@ -82,6 +85,12 @@ class MarkdownEditor:
     def _ways(self, extent: Extent, href: str, defined: dict[str, Definition] | None) -> Iterator[list[TextEdit]]:
         """By reference if there are `defined` labels to go by, and inline in any case."""
         opening, words = insertion(extent.start, "["), self.text[slice(*extent)]
+        form, target = split_tag(href)
+        if around := self._dialect.link_forms.get(form):
+            line = self.text[self.text.rfind("\n", 0, extent.start) + 1 :].partition("\n")[0]
+            before, after = around(target, words, "|" in _LITERAL.sub("", re.sub(r"\[\[.*?\]\]", "", line)))
+            yield [insertion(extent.start, before), insertion(extent.end, after)]
+            return
         if defined is not None:
             label = next((known.label for known in defined.values() if known.href == href), None)
             added = []
@@ -90,7 +99,7 @@ class MarkdownEditor:
                 added = [self._definition(label, href, extent.end)]
             is_followed = self.text[extent.end : extent.end + 40].lstrip().startswith(("[", "(", ":"))
             is_short = label_key(label) == words.lower() and _PLAIN_LABEL.fullmatch(words) and not is_followed
-            closing = "]" if is_short and not self._uses_full_form else f"][{label}]"
+            closing = self._short_closing if is_short and self._short_closing else f"][{label}]"
             yield [opening, insertion(extent.end, closing), *added]
         yield [opening, insertion(extent.end, f"]({href})")]
 

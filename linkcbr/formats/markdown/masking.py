@@ -11,6 +11,7 @@ from pathlib import Path
 from linkcbr.edits import Extent
 from linkcbr.errors import PageError
 from linkcbr.formats.base import WrittenLink
+from linkcbr.formats.html.elements import switch_in
 from linkcbr.formats.markdown.dialect import Dialect
 from linkcbr.formats.markdown.front_matter import body_start
 from linkcbr.formats.markdown.masked import GAP, LABEL, Masked
@@ -84,6 +85,10 @@ class Masker:
             written = re.sub(r"\\([!-/:-@\[-`{-~])|&#?\w+;", lambda sign: sign[1] or unescape(sign[0]), written)
         return self.link(written, *found.span(group))
 
+    def comment(self, found: re.Match[str], text: str) -> int:
+        """Leave out a comment that holds `text`, unless that turns proposals off or on."""
+        return self.swap(found, GAP + switch_in(text) + "\n" * self.stands_alone(found))
+
     def include(self, name: str, part: Callable[[str], str] = str) -> str:
         """The masked text of another file, or of a `part` of it. A gap if it cannot be had."""
         masked, text = self.masked, None
@@ -107,6 +112,10 @@ class Masker:
         """The white space that the line has before `offset`; None if it has more."""
         line = self.text[max(0, offset - 80) : offset].rpartition("\n")[2]
         return None if line.strip() else line
+
+    def is_in_heading(self, found: re.Match[str]) -> bool:
+        line = self.text[max(0, found.start() - 300) : found.start()].rpartition("\n")[2]
+        return line.lstrip(" >").startswith("#")
 
     def is_link_text(self, found: re.Match[str]) -> bool:
         return re.match(r"[^\[\]\n]*\]", self.text[found.end() : found.end() + 200]) is not None

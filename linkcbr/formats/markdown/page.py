@@ -15,8 +15,6 @@ from linkcbr.model import Page
 from linkcbr.names import title_from_name
 from linkcbr.sources import from_beside
 
-MAX_TABS = 12  # in one set, as far as their ids go
-
 _H1 = re.compile(r"<h1[\s>](?:[^<>]*>)?((?:(?!<h1).)*?)</h1>", re.DOTALL)
 
 
@@ -36,7 +34,7 @@ class MarkdownPage:
         added = f"<h1>{escape(title)}</h1>" if self.heading is None else ""  # as themes do
         html = f"<body><main>{added}{self._html}</main></body>"
         page = read_html(self.name, html, address=address, outline=outline)
-        tabs, dialect = range(1, self._masked.tabs + 1), self._dialect
+        tabs, dialect = self._masked.tabs, self._dialect
         is_unsure = not dialect.are_ids_known or bool(tabs and dialect.has_named_tabs)
         has_own_template = (self.front.text("template") or "").endswith(".html")
         meta = self.front.meta()
@@ -44,12 +42,7 @@ class MarkdownPage:
             page,
             title=title,
             meta=replace(meta, redirect=meta.redirect or page.meta.redirect),
-            # Which tabs form a set is not worked out, so any id that they might have counts.
-            ids=(
-                *page.ids,
-                *self._masked.ids,
-                *(f"__tabbed_{group}_{tab}" for group in tabs for tab in tabs[:MAX_TABS]),
-            ),
+            ids=(*page.ids, *self._masked.ids),
             has_unseen_ids=self._masked.has_unseen_ids or is_unsure or has_own_template,
             labels=tuple(self._masked.labels),
             includes=from_beside(self._path, self._masked.includes),

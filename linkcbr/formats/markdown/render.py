@@ -22,7 +22,7 @@ _DASHES = re.compile(r"(<code>[^<]*</code>)|---?")
 _OWN_ID = re.compile(r'\s*<span id="([^"]*)"></span>\s*$')
 _ID = re.compile(r'\sid="([^"]*)"')
 _NOT_TITLE = re.compile(r'<sup id="fnref:.*?</sup>|<[^<>]*>')
-_ESCAPED_HREF = re.compile(r'<a href="([^"%]*%[^"]*)"')
+_ESCAPED_HREF = re.compile(r'(<a href|<img src)="([^"%]*%[^"]*)"')
 _NOTE_MARK = re.compile(r'<sup class="footnote-reference"><a href="#([^"]*)">')
 _NOTE = re.compile(r'<div class="footnote-definition" id="([^"]*)"><sup[^>]*>\d+</sup>(.*?)</div>', re.DOTALL)
 
@@ -45,7 +45,8 @@ def render(masked: Masked, dialect: Dialect) -> str:
     def id_of(content: str) -> str:
         if dialect.has_typography and "--" in content:
             content = _DASHES.sub(lambda found: found[1] or "\N{EN DASH}", content)
-        slug = None if COMPUTED in content else dialect.slug(unescape(_NOT_TITLE.sub("", content)).strip())
+        text = unescape(_NOT_TITLE.sub("", content))
+        slug = None if COMPUTED in content else dialect.slug(text if dialect.is_githubs else text.strip())
         masked.has_unseen_ids |= slug is None
         return "" if slug is None else f' id="{escape(dialect.unused_id(slug, used))}"'
 
@@ -66,8 +67,8 @@ def _arguments(masked: Masked, dialect: Dialect) -> dict[str, Any]:
 
 
 def _as_written(link: re.Match[str], written: dict[str, str]) -> str:
-    href = written.get(unquote(unescape(link[1])))
-    return link[0] if href is None else f'<a href="{escape(href)}"'
+    href = written.get(unquote(unescape(link[2])))
+    return link[0] if href is None else f'{link[1]}="{escape(href)}"'
 
 
 def _with_id(heading: re.Match[str], id_of: Callable[[str], str]) -> str:

@@ -5,9 +5,14 @@ import unicodedata
 
 
 def github(heading: str) -> str:
-    # Marks are kept by their category, as `\w` leaves out the vowel signs of Indic scripts.
-    kept = re.sub(r"[^\w -]", lambda sign: sign[0] * unicodedata.category(sign[0]).startswith("M"), heading)
-    return unicodedata.normalize("NFC", kept).replace("\ufe0f", "").lower().replace(" ", "-")
+    """As github-slugger: letters, marks, digits and connectors stay, and each space becomes a hyphen."""
+    return re.sub(r"[^a-z0-9_ -]", _if_kept_by_github, unicodedata.normalize("NFC", heading).lower()).replace(" ", "-")
+
+
+def _if_kept_by_github(found: re.Match[str]) -> str:
+    category = unicodedata.category(found[0])
+    is_enclosed_letter = found[0].islower() or found[0].isupper()  # such as ⓐ, a symbol by its category
+    return found[0] if category[0] in "LM" or category in ("Nd", "Nl", "Pc") or is_enclosed_letter else ""
 
 
 def hugo(heading: str) -> str:
@@ -17,7 +22,7 @@ def hugo(heading: str) -> str:
 
 
 def kramdown_gfm(heading: str) -> str:
-    return github("".join(sign for sign in heading.replace("\t", " ") if unicodedata.category(sign) != "No"))
+    return github(heading.replace("\t", " "))
 
 
 def kramdown(heading: str) -> str:

@@ -18,7 +18,7 @@ from linkcbr.formats.markdown.masking import mask
 from linkcbr.formats.markdown.render import events
 from linkcbr.formats.markdown.rules.patterns import MACRO
 from linkcbr.formats.visible import EDGE, GAP, ShownText, skip_visible, squeezed
-from linkcbr.hrefs import as_written
+from linkcbr.hrefs import as_written, split_tag
 from linkcbr.model import Quote
 
 _WITHIN_BLOCK = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
@@ -74,10 +74,14 @@ class MarkdownSource(Source):
     ) -> list[TextEdit]:
         from linkcbr.formats.markdown.editor import MarkdownEditor
 
-        return MarkdownEditor(self, earlier).link(quote, self.address_text(href), by_reference)
+        return MarkdownEditor(self, earlier).link(
+            quote, href if split_tag(href)[0] in self.dialect.link_forms else self.address_text(href), by_reference
+        )
 
     def address_text(self, href: str) -> str:
         """Outside its macros, it holds nothing that would end a destination or a table's cell."""
+        if split_tag(href)[0] in self.dialect.link_forms:
+            return as_written(href)
         return re.sub(
             rf"""({MACRO})|[\s<>()"'`\\|{{}}*]""", lambda sign: sign[1] or percent_encoded(sign[0]), as_written(href)
         )

@@ -1,7 +1,7 @@
 """The Markdown of a project, as its extensions and plugins make it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from linkcbr.formats.markdown.dialect import Dialect, Included, Rule
 from linkcbr.formats.markdown.rules import python_markdown
 from linkcbr.formats.markdown.rules.boxes import BOXES
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK, code
-from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, emoji, formula, inert
+from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, critic_comment, emoji, formula, inert
 from linkcbr.formats.markdown.rules.templates import macro
 from linkcbr.generators.data import Table, text_of, texts_of
 from linkcbr.generators.mkdocs.configuration import Configuration
@@ -74,7 +74,20 @@ def _rules(extensions: dict[str, Table]) -> tuple[Rule, ...]:
         *(each for name, each in marks.items() if name in extensions),
         *([python_markdown.shorthand_of(repository)] if repository else []),
         formula,
+        critic_comment,
     )
+
+
+def id_prefixes(extensions: dict[str, Table]) -> Iterator[str]:
+    """What the ids start with that extensions number by themselves."""
+    highlight = extensions.get("highlight", {})
+    if highlight.get("anchor_linenums"):
+        yield "__codelineno-"
+    yield from (f"{prefix}-" for key in ("line_anchors", "line_spans") for prefix in texts_of(highlight.get(key)))
+    if "tabbed" in extensions or "tab" in extensions:
+        yield "__tabbed_"
+    if "superfences" in extensions:
+        yield "__code_"
 
 
 def _repository(magiclink: Table) -> str | None:

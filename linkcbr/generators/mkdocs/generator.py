@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from linkcbr import hrefs, urls
+from linkcbr import urls
 from linkcbr.formats.values import parse_language
 from linkcbr.generators.base import Generator, Pages, menu_entries
 from linkcbr.generators.data import glob_matcher, table_of, text_of
@@ -15,7 +15,7 @@ from linkcbr.generators.links import BY_FILE, Links, not_checked
 from linkcbr.generators.macros import has_macro
 from linkcbr.generators.mkdocs.blog import Blog
 from linkcbr.generators.mkdocs.configuration import Configuration
-from linkcbr.generators.mkdocs.dialect import dialect_of
+from linkcbr.generators.mkdocs.dialect import dialect_of, id_prefixes
 from linkcbr.generators.mkdocs.translations import Translations
 from linkcbr.model import Page
 from linkcbr.names import file_at, folder_of, is_index, is_markdown_name, published_address
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 NAV_PLUGINS = ("awesome-pages", "awesome-nav", "literate-nav")
 PAGE_MAKING_PLUGINS = ("gen-files", "api-autonav", "mkdocs-autoapi", "mkapi", "monorepo", "multirepo", "mkdoxy")
+LINK_FINDING_PLUGINS = ("autolinks", "ezlinks", "roamlinks", "obsidian-bridge")  # by a file's name alone
 GENERATED_FILES = ("404.html", "sitemap.xml", "sitemap.xml.gz", "objects.inv", "llms.txt", "llms-full.txt")
 FEEDS = ("feed_rss_created.xml", "feed_rss_updated.xml", "feed_json_created.json", "feed_json_updated.json")
 
@@ -34,23 +35,46 @@ class _Links(Links["MkDocs"]):
     safe = BY_FILE
 
     def resolve(self, page: Page, href: str) -> Destination:
-        project, site = self.generator, self.site
-        if href == hrefs.UNKNOWN or has_macro(href):
-            return not_checked(href)
-        if ".md/" in href and ":" not in href:  # MkDocs forgives the slash
-            href = re.sub(r"\.md/(?=#|$)", ".md", href)
+        """MkDocs rewrites a link to a file of the docs. Any other stays as it is, and so is an address."""
+        project = self.generator
+        if has_macro(href) or urls.has_host(href):
+            return self.resolve_html(page, href)
+        href = re.sub(r"\.md/(?=#|$)", ".md", href)  # MkDocs forgives the slash
         if project.translations.locales:
-            href = project.translations.href_meant(page.name, href, site.pages)
-        found = site.by_address_or_name(page, href)
+            href = project.translations.href_meant(page.name, href, self.site.pages)
+        is_rewritten = not href.startswith("/") or project.rewrites_rooted_links
+        found = self.site.by_file(page, href)
+        if is_rewritten and found.reach is not Reach.MISSING:
+            return self._without_generated_fragment(found)
+        if is_rewritten and is_markdown_name(found.target):
+            return self._missing_page(href, found)
+        return self.resolve_html(page, href)
+
+    def resolve_html(self, page: Page, href: str) -> Destination:
+        project = self.generator
+        if has_macro(href):
+            return not_checked(href)
+        found = self.site.by_address(page, href)
         if found.reach is not Reach.MISSING:
-            return found
+            return self._without_generated_fragment(found)
+        is_listing = project.blog and project.blog.lists_posts_at(found.target)
+        return not_checked(href) if is_listing or project.makes_pages or project.finds_links else found
+
+    def resolve_image(self, page: Page, href: str) -> Destination:
+        return self.follow(page, href)
+
+    def _missing_page(self, href: str, found: Destination) -> Destination:
+        project, site = self.generator, self.site
         if found.target in site.unbuilt:  # MkDocs writes its address all the same, and another page may lie there
             shown = site.by_address(Page("", ""), "./" + urls.escape(project.address_of(found.target)))
-            if shown.reach is Reach.PAGE:
-                return replace(shown, fragment=found.fragment)
-        if is_markdown_name(found.target):
-            return not_checked(href) if project.makes_pages else site.by_file(page, href)
-        return not_checked(href) if project.blog and project.blog.lists_posts_at(found.target) else found
+            return replace(shown, fragment=found.fragment) if shown.reach is Reach.PAGE else found
+        named = site.by_ending(posixpath.basename(found.target)) if project.finds_links else []
+        if named and "/" not in href.partition("#")[0]:
+            return Destination(Reach.PAGE, named[0], found.fragment)
+        return not_checked(href) if project.makes_pages else found
+
+    def _without_generated_fragment(self, found: Destination) -> Destination:
+        return replace(found, fragment="") if found.fragment.startswith(self.generator.id_prefixes) else found
 
     def name_in_links(self, name: str) -> str:
         return self.generator.translations.name_in_links(name)
@@ -72,6 +96,12 @@ class MkDocs(Generator):
         self.blog = Blog(plugins["blog"]) if "blog" in plugins else None
         self.translations = Translations(plugins.get("i18n", {}))
         self.makes_pages = not plugins.keys().isdisjoint(PAGE_MAKING_PLUGINS)
+        self.finds_links = not plugins.keys().isdisjoint(LINK_FINDING_PLUGINS)
+        validation = table_of(configuration.values.get("validation"))
+        self.rewrites_rooted_links = (validation | table_of(validation.get("links"))).get(
+            "absolute_links"
+        ) == "relative_to_docs"
+        self.id_prefixes = tuple(id_prefixes(configuration.extensions))
         self._as_folders = configuration.values.get("use_directory_urls") is not False
         self._is_excluded = self._matcher("exclude_docs", "/templates/")
         self._is_draft = self._matcher("draft_docs")
@@ -94,6 +124,10 @@ class MkDocs(Generator):
 
     def address_of(self, name: str) -> str:
         return published_address(self.translations.published_name(name), self._as_folders)
+
+    def builds(self, page: Page) -> bool:
+        is_post = self.blog is not None and self.blog.has_post(page.name)
+        return page.meta.state != "draft" or not (is_post or self._is_draft(page.name))
 
     def menu(self, pages: Pages) -> list[str]:
         """The navigation, and the blog's listings."""

@@ -10,6 +10,7 @@ from linkcbr.ui.options import format_option, opened, site_options
 from linkcbr.ui.terminal import bold, counted, dim, place, safe
 
 if TYPE_CHECKING:
+    from linkcbr.assistant import Assistant
     from linkcbr.audit.baseline import Known
     from linkcbr.audit.broken import Check
     from linkcbr.audit.kinds import Fault, Finding
@@ -21,6 +22,7 @@ class _Result(NamedTuple):
     checked: "Check"
     findings: "list[Finding]"  # but for those in the baseline
     failing: "set[Fault]"
+    is_crawl: bool
     known: int = 0
     mended: int = 0  # in the baseline, and no longer found
 
@@ -31,7 +33,7 @@ class _Result(NamedTuple):
     "--fail-on",
     metavar="KIND",
     multiple=True,
-    help="Also fail on these, or on `all`: draft, expired, orphan, unreachable, redirect, vague, ambiguous, "
+    help="Also fail on these, or on `all`: draft, expired, orphan, unlinked, unreachable, redirect, vague, ambiguous, "
     "navigation-only, dead-end.",
 )
 @click.option("--baseline", type=click.Path(path_type=Path), metavar="FILE", help="Pass over the findings in FILE.")
@@ -54,9 +56,11 @@ def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_b
         checked = assistant.check()
     if checked.partial:
         failing -= LACK_INBOUND
-    result = _Result(checked, gravest_first([*findings_of(checked), *more]), failing)
+    result = _Result(
+        checked, gravest_first([*findings_of(checked), *more]), failing, isinstance(assistant.location.origin, str)
+    )
     if baseline is not None:
-        result = _against(baseline, result, assistant.page, update_baseline)
+        result = _against(baseline, result, assistant, update_baseline)
     forms = {"text": _text, "json": _json, "csv": _csv, "github": _annotations, "markdown": _markdown}
     for line in forms[form](result):
         click.echo(line)
@@ -64,14 +68,18 @@ def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_b
         click.get_current_context().exit(FOUND)
 
 
-def _against(baseline: Path, result: _Result, page: str | None, update: bool) -> _Result:
+def _against(baseline: Path, result: _Result, assistant: "Assistant", update: bool) -> _Result:
     """A run speaks only for the kinds and pages that it looked at. The baseline's other lines stay."""
-    from linkcbr.audit.baseline import key_of, read_baseline, write_baseline
+    from linkcbr.audit.baseline import key_of, read_baseline, with_todays_keys, write_baseline
     from linkcbr.urls import composed
 
-    is_whole = page is None and not (result.checked.partial or result.checked.unchecked)
+    page = assistant.page
+    is_whole = not (
+        page or assistant.location.part or result.checked.partial or (result.is_crawl and result.checked.unchecked)
+    )
     seen: Collection[str] = {composed(name) for name in ([page] if page else [p.page for p in result.checked.pages])}
     known: set[Known] = set() if update and not baseline.exists() else read_baseline(baseline)
+    known = with_todays_keys(known, result.findings, assistant.location.former_names)
     found = {key_of(finding) for finding in result.findings if finding.kind in result.failing}
     mended = {key for key in known - found if key[0] in result.failing and (is_whole or key[1] in seen)}
     if update:
@@ -137,13 +145,16 @@ def _text(result: _Result) -> Iterator[str]:
         for each in findings:
             link = "" if each.href is None else f"  {safe(each.href)}  {dim(each.why)}"
             lines.append(f"  {place(each.source, each.page)}{link}")
-    if checked.unchecked:
+    if checked.unchecked and result.is_crawl:
         lines += [bold("Not checked"), *(f"  {safe(name)}" for name in checked.unchecked)]
     broken, orphans = (sum(finding.kind == kind for finding in result.findings) for kind in ("broken", "orphan"))
     totals = [counted(len(checked.pages), "page"), counted(broken, "broken link"), counted(orphans, "orphan")]
     if others := len(result.findings) - broken - orphans:
         totals.append(counted(others, "other finding"))
     lines.append(", ".join(totals) + (f", besides {result.known:,} in the baseline." if result.known else "."))
+    if checked.unchecked and not result.is_crawl:
+        hrefs = f"{len(checked.unchecked):,} {'address' if len(checked.unchecked) == 1 else 'addresses'}"
+        lines.append(dim(f"Not checked: {hrefs} that only a build can follow, such as {checked.unchecked[0]}"))
     if result.mended:
         lines.append(f"{counted(result.mended, 'finding')} in the baseline can go; run with --update-baseline.")
     yield "\n".join(lines)

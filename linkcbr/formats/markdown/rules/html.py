@@ -3,6 +3,7 @@
 import re
 from html import escape, unescape
 
+from linkcbr import hrefs, urls
 from linkcbr.formats.html.elements import HEADINGS
 from linkcbr.formats.markdown.dialect import rule
 from linkcbr.formats.markdown.masked import GAP
@@ -15,7 +16,7 @@ BLOCK_TAGS = frozenset(
     | {"section", "style", "summary", "table", "textarea", "ul", "video", *HEADINGS}
 )
 
-_HREF = r"""(?i)(\shref\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
+_HREF = r"""(?i)(\s(?:href|src)\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
 
 
 @rule(r"<!--[\s\S]*?(?:-->|\Z)", "<")
@@ -23,7 +24,7 @@ def comment(masker: Masker, found: re.Match[str]) -> int | None:
     if not found[0].endswith("-->"):
         return None
     masker.masked.has_unseen_ids |= masker.dialect.has_hooks
-    return masker.swap(found, GAP + "\n" * masker.stands_alone(found))
+    return masker.comment(found, found[0][4:-3])
 
 
 @rule(r"""<(?P<name>/?[a-zA-Z][\w-]*+)(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*'){0,4000}+)?/?>""", "<")
@@ -58,7 +59,7 @@ def _masked_html(masker: Masker, start: int, end: int) -> str:
 
     def attribute(found: re.Match[str]) -> str:
         value = found.lastindex or 0
-        href = masker.link(unescape(found[value]), start + found.start(value), start + found.end(value))
+        href = masker.link(_tagged(unescape(found[value])), start + found.start(value), start + found.end(value))
         return f'{found[1]}"{escape(href).replace("{", "&#123;")}"'
 
     html = re.sub(_HREF, attribute, masker.text[start:end])
@@ -66,6 +67,11 @@ def _masked_html(masker: Masker, start: int, end: int) -> str:
         html, macros = re.subn(MACRO, GAP if masker.dialect.has_macros else r"\g<0>", html)
         masker.masked.has_unseen_ids |= macros > 0
     return html
+
+
+def _tagged(href: str) -> str:
+    """Only a path could be read in another way than in a Markdown link."""
+    return href if href[:1] in ("", "#") or urls.has_host(href) else hrefs.tagged(hrefs.HTML, href)
 
 
 def end_of_element(text: str, name: str, start: int) -> int:

@@ -1,0 +1,76 @@
+"""Following `[[wikilinks]]`, which name a page by the end of its path, in any case."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from linkcbr import hrefs, urls
+from linkcbr.model import Kind, Page
+from linkcbr.names import folder_of, is_markdown_name
+from linkcbr.site import Destination, Reach
+
+
+class Wikilinks:
+    def __init__(self, pages: Mapping[str, Page], files: Iterable[str]) -> None:
+        self._pages, self._files = pages, files
+
+    @cached_property
+    def are_used(self) -> bool:
+        """Whether enough double brackets name a page to show that they are links here."""
+        links = [(page, *hrefs.split_tag(href)) for page in self._pages.values() for href in page.hrefs]
+        found = [self.resolve(page, target).reach for page, form, target in links if form == hrefs.WIKI]
+        return bool(found) and 2 * found.count(Reach.MISSING) <= len(found)
+
+    def resolve(self, page: Page, target: str) -> Destination:
+        """Of several pages that fit, the one beside `page` wins, and then the one with the shortest name."""
+        path, *sections = (part.strip() for part in target.split("#"))
+        name = self._named(page, path) if path else page.name
+        if name is None:
+            return Destination(Reach.MISSING, path)
+        if name not in self._pages:
+            return Destination(Reach.FILE, name)
+        return Destination(Reach.PAGE, name, self.id_of(self._pages[name], sections[-1]) if sections else "")
+
+    def is_ambiguous(self, name: str) -> bool:
+        """Whether another file has the same last part."""
+        return len(self._by_ending.get(_key(posixpath.basename(name)), ())) > 1
+
+    @staticmethod
+    def id_of(page: Page, heading: str) -> str:
+        """The id of the section that a link names by its heading's words."""
+        return next((name for name in page.ids if _letters(name) == _letters(heading)), heading)
+
+    def heading(self, page: Page, fragment: str) -> str | None:
+        """The reverse of `id_of`, without the signs that a wikilink cannot hold."""
+        blocks = (page.blocks[anchor.block] for anchor in page.anchors if anchor.id == fragment)
+        words = next((page.words(block) for block in blocks if block.kind is Kind.HEADING), "")
+        words = " ".join(re.sub(r"[#|^:\\\[\]]|%%", " ", words).split())
+        return words if words and self.id_of(page, words) == fragment else None
+
+    def _named(self, page: Page, path: str) -> str | None:
+        beside = _key(posixpath.normpath(folder_of(page.name) + path))
+        exact = [beside] if path.startswith(".") else [_key(path.lstrip("/")), beside]
+        for key in exact:
+            if (named := self._by_ending.get(key)) and _key(named[0]) == key:
+                return named[0]
+        return next(iter(self._by_ending.get(exact[0], ())), None)
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in sorted([*self._pages, *self._files], key=lambda name: (name.count("/"), len(name), name)):
+            parts = _key(name).split("/")
+            for cut in range(len(parts)):
+                found.setdefault("/".join(parts[cut:]), []).append(name)
+        return found
+
+
+def _key(path: str) -> str:
+    """Some wikis store a name's spaces as hyphens."""
+    stem = posixpath.splitext(path)[0] if is_markdown_name(path) else path
+    return urls.composed(stem).casefold().replace(" ", "-")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^\w^]|_", "", urls.composed(text).casefold())
