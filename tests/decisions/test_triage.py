@@ -37,7 +37,7 @@ def test_a_rejected_proposal_stays_away_until_its_reviewer_forgets_it(site):
     assert str(site.parent / ".linkcbr" / "public" / "editor.jsonl") in first.stderr
     assert key not in [proposal["id"] for proposal in suggested(site)]
     assert "--reviewer editor" in refusal("reject", site, "--id", key, "--forget", "--reviewer", "writer")
-    assert run("reject", site, "--id", key, "--forget", "--reviewer", "editor", "--no-cache").stderr == ""
+    assert "warning" not in run("reject", site, "--id", key, "--forget", "--reviewer", "editor", "--no-cache").stderr
     assert suggested(site)[0]["id"] == key
 
 

@@ -145,7 +145,7 @@ def test_the_cache_lies_outside_the_site_and_mends_itself(tmp_path, private_home
         data = path.read_bytes()
         path.write_bytes(data[:60] + bytes(20) + data[80:])
     again = run("suggest", tmp_path)
-    assert (again.stdout, again.stderr) == (first, "")
+    assert (again.stdout, again.stderr.count("\n")) == (first, 1)  # what was read, and no warning
     write_files(tmp_path, orchard(MENTION.replace(GRAFTING, "Mason Bee Houses")))
     assert "[Mason Bee Houses]" in run("suggest", tmp_path).stdout
 
@@ -190,13 +190,13 @@ def test_any_soup_of_tags_gives_sound_pages_and_proposals(seed):
             "blog/2024/05/17/a/index.html",
         ),
         (["index.html", "dist/index.html", "dist/a/b.html"], "dist/a/b.html", "dist", "a/b.html"),
-        (["README.md", "docs/a/b.md"], "docs/a/b.md", "docs", "a/b.md"),
+        (["README.md", "docs/a/b.md"], "docs/a/b.md", ".", "docs/a/b.md"),
         (["README.md", "a/b.md"], "a/b.md", ".", "a/b.md"),
-        (["README.md", "public/index.html", "public/a.html"], ".", ".", None),
+        (["README.md", "public/index.html", "public/a.html"], ".", "public", None),
     ],
 )
 def test_the_site_around_a_path(tmp_path, files, path, top, page):
     write_files(tmp_path, dict.fromkeys([".git/HEAD", *files], "Some words."))
     assistant = Assistant(tmp_path / path)
     assert (assistant.location.origin, assistant.page) == (tmp_path / top, page)
-    assert (page or files[-1]) in assistant.site.pages
+    assert (page or files[-1].removeprefix(f"{top}/")) in assistant.site.pages

@@ -12,6 +12,7 @@ ADVICE = {
     Fault.DRAFT: "Finish the draft, or take the link out until then.",
     Fault.EXPIRED: "These pages say that they are out of date. Renew them, or link to something else.",
     Fault.ORPHAN: "Nothing links to these pages, not even a menu.",
+    Fault.UNLINKED: "No text links to these pages. A menu may, but only a build would show it.",
     Fault.UNREACHABLE: "These pages are linked to, but only from pages that readers cannot reach either.",
     Fault.REDIRECT: "These work for as long as the redirect is kept. Link straight to the new place.",
     Fault.VAGUE: "People who skim, or who hear a list of links read out, learn nothing from such words.",
