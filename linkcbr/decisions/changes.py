@@ -12,7 +12,7 @@ from linkcbr.store.reviewers import without_addresses
 
 def not_yet_made(current: Sequence[Decision], wanted: Sequence[Decision]) -> Iterator[Decision]:
     """Those of `wanted` that would change something."""
-    made = {replace(decision, at=None) for decision in current}
+    made = {replace(decision, at=None, since=None) for decision in current}
     return (decision for decision in {new.key: new for new in wanted}.values() if decision not in made)
 
 
@@ -27,7 +27,7 @@ def renamed(current: Sequence[Decision], keys: Collection[Key], finder: PageFind
         moving.update(more)
         touched.update(key for old in more for key in (old.key, today[old].key))
     if moved := [old for old in current if old in moving and today[old] is not old]:
-        latest = {today[old].key: today[old] for old in current if old in moving}
+        latest = {today[old].key: replace(today[old], since=old.made) for old in current if old in moving}
         # The new lines come first, so that a write that is cut short loses nothing.
         yield from latest.values()
         yield from (replace(old.forgotten(), id=None) for old in moved if old.key not in latest)
@@ -38,20 +38,24 @@ def taken_back(
 ) -> Iterator[Decision]:
     """Cancel `added` and bring back what it `replaced`, except where a later decision has been made."""
     by_key, earlier = {now.key: now for now in current}, {old.key: old for old in replaced}
-    by_id = {(now.do, now.id): now for now in current if now.id}  # finds those that were renamed since
+    by_id = {(now.id, now.made): now for now in current if now.id}  # finds those that were renamed since
     for decision in added:
         before = earlier.get(decision.key)
         if decision.do == "forget":
             if before and decision.key not in by_key:
-                yield before
+                yield replace(before, since=before.made)
             continue
-        now = by_id.get((decision.do, decision.id)) if decision.id else by_key.get(decision.key)
-        if now is None or (now.do, now.accepted, now.rejected) != (decision.do, decision.accepted, decision.rejected):
+        now = by_id.get((decision.id, decision.made)) if decision.id else by_key.get(decision.key)
+        if now is None or _content(now) != _content(decision):
             continue
         if before:
-            yield replace(before, page=now.page, target=now.target)
+            yield replace(before, page=now.page, target=now.target, since=before.made)
         else:
             yield now.forgotten()
+
+
+def _content(decision: Decision) -> tuple[object, ...]:
+    return decision.do, decision.made, decision.accepted, decision.rejected
 
 
 def _under_todays_names(decision: Decision, finder: PageFinder) -> Decision:

@@ -8,6 +8,7 @@ from pathlib import Path
 from linkcbr import urls
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Kind, Page
+from linkcbr.names import bare_path
 from linkcbr.site import Reach, Site
 from linkcbr.store.cache import digest
 from linkcbr.store.decisions import Fingerprint
@@ -16,7 +17,6 @@ from linkcbr.text.languages import fold
 
 OPENING_LETTERS = 120
 
-_ENDING = re.compile(r"(?:(?:^|/)(?:_?index|README))?\.(?:x?html?|md|markdown|mdown|mkdn?)$|/$", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -51,9 +51,9 @@ class PageFinder:
         """Today's name of the page that was stored as `name`; None if it is gone. A URL is its own name."""
         if urls.is_url(name):
             return name
-        known = name if name in self._site.pages else self._by_path.get(_bare(name))
+        known = name if name in self._site.pages else self._by_path.get(bare_path(name))
         if known is None and fingerprint is not None:
-            known = self._by_path.get(_bare(fingerprint.address))
+            known = self._by_path.get(bare_path(fingerprint.address))
         if known is not None and (fingerprint is None or not self._is_namesake(known, fingerprint)):
             return self._onward(known)
         if fingerprint is None:
@@ -97,7 +97,7 @@ class PageFinder:
         paths = {old: old for old in self._site.redirects}
         paths |= {page.address: page.name for page in self._site.pages.values()}
         paths |= {name: name for name in self._site.pages}
-        return {_bare(without_addresses(path)): name for path, name in paths.items()}
+        return {bare_path(without_addresses(path)): name for path, name in paths.items()}
 
     @cached_property
     def _by_heading(self) -> dict[str, str | None]:
@@ -114,11 +114,6 @@ class PageFinder:
             if (value := digest_of(page)) and not self._site.is_redirect(page.name):
                 names[value] = None if value in names else page.name
         return names
-
-
-def _bare(path: str) -> str:
-    """guide/x for guide/x.md, guide/x/, guide/x.html and guide/x/index.html."""
-    return _ENDING.sub("", urls.composed(path))
 
 
 def _heading_digest(page: Page) -> str:

@@ -52,6 +52,7 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     accepted: Count = 0
     rejected: Count = 0
     at: Annotated[datetime, Meta(tz=True)] | None = None
+    since: Annotated[datetime, Meta(tz=True)] | None = None  # when it was made, if this line restores or renames it
     page_fingerprint: Fingerprint | None = field(default=None, name="page_signs")
     target_fingerprint: Fingerprint | None = field(default=None, name="target_signs")
 
@@ -59,6 +60,10 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     def key(self) -> tuple[str | None, ...]:
         """What the decision is about. Of a reviewer's decisions with one key, the latest is current."""
         return self.page, self.target, self.phrase if self.target is None else None, self.table, self.feature
+
+    @property
+    def made(self) -> datetime | None:
+        return self.since or self.at
 
     def forgotten(self) -> "Decision":
         """The line that cancels this one."""

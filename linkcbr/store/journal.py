@@ -18,7 +18,7 @@ from linkcbr.store.eviction import evict
 from linkcbr.store.places import data_home
 
 MAX_RECORDS = 200  # for one site
-MAX_BYTES = 500_000_000  # for one site, and for all deleted sites together
+MAX_BYTES = 500_000_000  # for one site; when all together pass it, those of deleted sites go early
 MAX_DAYS_WITHOUT_SITE = 90  # until then it may only have moved, or be on a drive that is not plugged in
 LOCK_SECONDS = 30
 

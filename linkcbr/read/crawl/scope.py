@@ -7,12 +7,11 @@ from urllib.parse import unquote_to_bytes
 
 from linkcbr import urls
 from linkcbr.errors import LinkcbrError
-from linkcbr.names import HTML_SUFFIXES
+from linkcbr.names import HTML_SUFFIXES, bare_path, file_at
 
 PAGE_SUFFIXES = (*HTML_SUFFIXES, ".shtml", ".php", ".asp", ".aspx", ".jsp", ".cfm", ".cgi")
 
 _SUFFIX = re.compile(r"\.\d?[a-z][a-z\d]*\Z", re.IGNORECASE)  # .pdf and .7z, but not the end of v1.2
-_SPELLING = re.compile(r"(?:(?:^|/)index\.x?html?|\.html|/)\Z")
 
 
 def parse_start(written: str) -> tuple[str, str | None]:
@@ -81,10 +80,10 @@ def looks_like_page(path: str) -> bool:
 def page_name(path: str) -> str:
     """The file that a static host would serve at `path`."""
     if not path or path.endswith("/"):
-        return path + "index.html"
+        return file_at(path)
     return path if has_suffix(path) else path + ".html"
 
 
 def stem_of(path: str) -> str:
     """What `guide`, `guide/`, `guide.html` and `guide//index.html` have in common."""
-    return _SPELLING.sub("", re.sub("/+", "/", path).removeprefix("/"))
+    return bare_path(re.sub("/+", "/", path).removeprefix("/"))
