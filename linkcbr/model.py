@@ -115,6 +115,7 @@ class Page(Struct, frozen=True, gc=False):
     inputs: tuple[str, ...] = ()  # likewise, every other file that it was read from, or that was looked for in vain
     is_address_known: bool = True  # False: only the project's code knows it, and `address` is a guess
     labels: tuple[Label, ...] = ()
+    has_flat_markup: bool = False  # no link can stand in one of its spans or tables, nor around a span
     damage: str = ""  # the first fault in its markup, in spite of which it was read
 
     def words(self, part: Block | Span | Link) -> str:

@@ -181,7 +181,7 @@ class Generator:
             unbuilt=unbuilt,
             base_url=base_url or self.base_url,
             redirects=self.redirects(pages),
-            warnings=warnings,
+            warnings=[*warnings, *(_damaged(page) for page in pages.values() if page.damage)],
             resolver=lambda site: self.links(site, self),
             is_menu_known=menu is not None,
             has_all_files=True,
@@ -227,6 +227,10 @@ class Generator:
     def files_in(self, folder: Path) -> list[str]:
         """The names below a folder whose files are published as they are."""
         return [name for name, _ in walk(folder, [])] if self.exists(folder) else []
+
+
+def _damaged(page: Page) -> str:
+    return f"{page.name} has damaged markup ({page.damage}), so a part of it may have been misread."
 
 
 def menu_entries(names: Iterable[str]) -> list[str]:

@@ -109,10 +109,12 @@ class Links(Generic[Own]):
         """How such a link names the section with this id, not escaped. None if it cannot, and leads to the page."""
         return name
 
-    def references(self, page: Page, target: Page, fragment: str | None) -> dict[Spelling, str]:
+    def references(
+        self, page: Page, target: Page, fragment: str | None, form: str | None = None
+    ) -> dict[Spelling, str]:
         """For links that are no path with a fragment: each whole href that leads to just this place, the safest first.
 
-        Where there is any, it is written in preference to `paths`.
+        Where there is any, it is written in preference to `paths`. With `form`, they are those of that form.
         """
         return {}
 

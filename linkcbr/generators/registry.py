@@ -11,10 +11,12 @@ from linkcbr.generators.jekyll import Jekyll
 from linkcbr.generators.mkdocs.generator import MkDocs
 from linkcbr.generators.obsidian import Obsidian, Quartz
 from linkcbr.generators.repository import Repository
+from linkcbr.generators.sphinx.generator import Sphinx
 
 # Where a folder has the configurations of two, the earlier one counts.
 GENERATORS: tuple[type[Generator], ...] = (
     MkDocs,
+    Sphinx,
     Hugo,
     Jekyll,
     Quartz,
@@ -35,7 +37,6 @@ class Unread(NamedTuple):
 
 
 UNREAD = (
-    Unread("Sphinx", ("conf.py", "source/conf.py"), ("_build/html", "_build/dirhtml", "build/html", "build/dirhtml")),
     Unread("Docusaurus", ("docusaurus.config.js", "docusaurus.config.ts"), ("docs", "build")),
     Unread("Astro", ("astro.config.mjs", "astro.config.ts"), ("src/content/docs", "dist")),
     Unread("Eleventy", (".eleventy.js", "eleventy.config.js", "eleventy.config.mjs"), ("_site",)),

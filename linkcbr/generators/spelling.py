@@ -63,6 +63,9 @@ class Speller:
         """
         if self._generator.template and form in (None, ""):
             return self._generator.template.href(target, fragment, escape)
+        for place in dict.fromkeys([fragment, None]):
+            if references := self._links.references(page, target, place, form):
+                return references[max(references, key=lambda each: [counted[each] for counted in votes])]
         paths = self._paths(page, target)
         for spelling in _of_form(self._spellings(list(paths), votes), form, paths):
             if (path := paths.get(spelling._replace(wrapper=Wrapper()))) is None:

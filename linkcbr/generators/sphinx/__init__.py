@@ -1,0 +1,1 @@
+"""Sphinx, with pages in reStructuredText and MyST."""

@@ -1,0 +1,141 @@
+"""The documents, labels, terms and objects of a Sphinx project, by the names that links give them."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from linkcbr import urls
+from linkcbr.formats.markdown import slugs
+from linkcbr.formats.rst import roles
+from linkcbr.model import Kind, Label, Page
+from linkcbr.names import folder_of
+
+if TYPE_CHECKING:
+    from linkcbr.generators.sphinx.generator import Sphinx
+
+
+class Target(NamedTuple):
+    page: Page
+    id: str = ""  # empty for the page as a whole
+
+    @property
+    def block(self) -> int | None:
+        return next((anchor.block for anchor in self.page.anchors if anchor.id == self.id), None)
+
+    @property
+    def is_whole_page(self) -> bool:
+        headings = (number for number, block in enumerate(self.page.blocks) if block.kind is Kind.HEADING)
+        return not self.id or self.block == next(headings, -1)
+
+    @property
+    def title(self) -> str | None:
+        """What a link without words of its own shows."""
+        if not self.id:
+            return self.page.title
+        block = None if (number := self.block) is None else self.page.blocks[number]
+        return self.page.words(block) if block and block.kind in (Kind.HEADING, Kind.TERM, Kind.LABEL) else None
+
+
+class Targets:
+    def __init__(self, pages: Mapping[str, Page], project: "Sphinx") -> None:
+        self._pages, self._project = pages, project
+
+    @cached_property
+    def documents(self) -> dict[str, str]:
+        """The name of each document's page."""
+        return {self._project.document_of(name): name for name in self._pages}
+
+    def file_named(self, page: Page, written: str) -> str:
+        return posixpath.normpath(written.lstrip("/") if written[:1] == "/" else folder_of(page.name) + written)
+
+    def document_named(self, page: Page, written: str) -> str:
+        """Sphinx forgives a `..` too many."""
+        return posixpath.normpath("/" + self.file_named(page, written))[1:]
+
+    def find(self, page: Page, form: str, written: str) -> Target | None:
+        """What a role of this form names."""
+        if form in (roles.DOC, roles.ENTRY):
+            name = self.documents.get(self.document_named(page, written))
+            return None if name is None else Target(self._pages[name])
+        if form == roles.ANY:
+            each = (self.find(page, form, written) for form in (roles.DOC, roles.REF, roles.TERM, roles.OBJECT))
+            return next(filter(None, each), None)
+        if form == roles.OBJECT:
+            return self._object(written.strip("~.").removesuffix("()"))
+        found = self.labels.get((form, written.lower())) or self.labels.get((form, _without_markup(written.lower())))
+        return found[-1] if found else None
+
+    def linked_in_markdown(self, page: Page, href: str) -> Target | None:
+        """What `[words](href)` names in MyST: a source file, or else whatever `any` would find."""
+        path, _, fragment = map(urls.unescape, href.removeprefix("project:").partition("#"))
+        if not path:
+            own = self._section(page, fragment)
+            return own or self.find(page, roles.ANY, fragment) if fragment else Target(page)
+        if (other := self._pages.get(self.file_named(page, path))) is None:
+            return None if fragment else self.find(page, roles.ANY, path)
+        return self._section(other, fragment) or Target(other, fragment)
+
+    def _section(self, page: Page, name: str) -> Target | None:
+        """By its label, its id, or the slug that `myst_heading_anchors` gives it."""
+        if label := next((each for each in page.labels if each.form == roles.REF and each.name == name.lower()), None):
+            return Target(page, label.id)
+        if name in page.ids:
+            return Target(page, name)
+        ids, used = {anchor.block: anchor.id for anchor in page.anchors}, Counter[str]()
+        for number, block in enumerate(page.blocks):
+            if block.kind is Kind.HEADING and block.level <= self._project.anchored_levels:
+                slug = slugs.github(page.words(block))
+                if name == (f"{slug}-{used[slug]}" if used[slug] else slug):
+                    return Target(page, ids.get(number, ""))
+                used[slug] += 1
+        return None
+
+    @cached_property
+    def labels(self) -> dict[tuple[str, str], list[Target]]:
+        """By form and name. Sphinx warns of a name that has several."""
+        found: dict[tuple[str, str], list[Target]] = defaultdict(list)
+        for page in self._pages.values():
+            for label in self.labels_of(page):
+                found[label.form, label.name].append(Target(page, label.id))
+        return dict(found)
+
+    def labels_of(self, page: Page) -> Iterator[Label]:
+        """With those that sphinx.ext.autosectionlabel makes of its headings."""
+        yield from page.labels
+        configuration = self._project.configuration
+        if "sphinx.ext.autosectionlabel" not in self._project.extensions:
+            return
+        prefix = f"{self._project.document_of(page.name)}:" * bool(
+            configuration.value("autosectionlabel_prefix_document")
+        )
+        deepest, own = configuration.value("autosectionlabel_maxdepth"), {label.id for label in page.labels}
+        ids = {anchor.block: anchor.id for anchor in page.anchors if anchor.id not in own}
+        marked = {part.block for part in (*page.spans, *page.links)}
+        for number, block in enumerate(page.blocks):
+            if block.kind is Kind.HEADING and not (isinstance(deepest, int) and block.level > deepest):
+                words = page.words(block)  # the label is the heading as it is typed
+                is_exact = number not in marked and re.fullmatch(r"[\w -]+", words) is not None
+                yield Label(roles.REF, _without_markup(prefix + words).lower(), ids.get(number, "") * is_exact)
+
+    def _object(self, name: str) -> Target | None:
+        """By the end of its full name. A member that autodoc adds stands on the page of its class or module."""
+        for each in (name, name.rpartition(".")[0]):
+            if pages := self._objects.get(each):
+                return Target(self._pages[min(pages)]) if len(pages) == 1 else None
+        return None
+
+    @cached_property
+    def _objects(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for page in self._pages.values():
+            for parts in (label.name.split(".") for label in page.labels if label.form == roles.OBJECT):
+                for cut in range(len(parts)):
+                    found[".".join(parts[cut:])].add(page.name)
+        return found
+
+
+def _without_markup(heading: str) -> str:
+    return re.sub("[`*]", "", heading)
