@@ -16,8 +16,8 @@ from linkcbr import Assistant, Proposal, Settings
 from linkcbr.evaluate.baselines import baselines
 from linkcbr.evaluate.hiding import without_links
 from linkcbr.evaluate.measure import links_between_pages
-from linkcbr.parallel import in_processes
 from linkcbr.propose.engine import Engine
+from linkcbr.propose.index.lexicon import Lexicon
 from linkcbr.propose.order import Wanted
 from linkcbr.propose.rank.ranker import Ranker
 from linkcbr.site import Site
@@ -117,10 +117,10 @@ def draft_figures(site: Site, proposals: list[Proposal], hidden: Hidden) -> dict
     }
 
 
-def one_round(site: Site, ranker: Ranker | None, keep: float, seed: int) -> dict[str, dict[str, float | None]]:
+def one_round(site: Site, model: tuple, keep: float, seed: int) -> dict[str, dict[str, float | None]]:
     hidden = hide(site, keep, random.Random(seed))
     blind = without_links(site, lambda page, found: (page.name, found.target) in hidden)
-    engine = Engine(blind, Settings(), now=0, ranker=ranker)
+    engine = Engine(blind, Settings(), 0, (), *model)
     proposals = [p for p in engine.propose(blind, blind.pages, Wanted(0, top=30)) if p.target in site.pages]
     scores = defaultdict(dict, linkcbr={(p.page, p.target): p.probability for p in proposals})
     for page in (page for pages in engine.editions.pages.values() for page in pages):
@@ -145,34 +145,30 @@ def show(title: str, figures: dict[str, dict[str, float | None]]) -> None:
         print(f"  {method:24}", *(f"{'':8}" if value is None else f"{value:8.2f}" for value in values.values()))
 
 
-def rankers_without(folders: list[Path], training: list[Path]) -> list[Ranker]:
+def trained_without(folders: list[Path], sites: Path) -> tuple[Ranker, Lexicon]:
     sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
-    from train_ranker import examples_of, learn
+    from training.course import Course
+    from training.learning import Recipe
+    from training.sites import site_folders
 
-    examples = dict(zip(training, in_processes(examples_of, training), strict=True))
-
-    def without(folder: Path) -> Ranker:
-        return learn([each for other, found in examples.items() if not other.samefile(folder) for each in found])
-
-    return list(in_processes(without, folders))
+    course = Course([each for each in site_folders(sites) if not any(map(each.samefile, folders))])
+    return course.ranker(Recipe()), course.lexicon
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--keep", type=float, default=1, help="the share of the other links that stays")
-    parser.add_argument(
-        "--leave-out", nargs="+", type=Path, help="for each site, train on those of these that it is not"
-    )
+    parser.add_argument("--leave-out", type=Path, help="first train on the other sites in this folder")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     folders = arguments.folders
-    rankers = rankers_without(folders, arguments.leave_out) if arguments.leave_out else [None] * len(folders)
+    model = trained_without(folders, arguments.leave_out) if arguments.leave_out else ()
     rows = []
-    for folder, ranker in zip(folders, rankers, strict=True):
+    for folder in folders:
         site = Assistant(folder, settings=Settings(), cache=False).site
         seeds = range(100 * arguments.seed, 100 * arguments.seed + min(5, PAGES_PER_SITE // len(site.pages)) + 1)
-        rows.append(averaged([one_round(site, ranker, arguments.keep, seed) for seed in seeds]))
+        rows.append(averaged([one_round(site, model, arguments.keep, seed) for seed in seeds]))
         show(str(folder), rows[-1])
     show("mean", averaged(rows))
 

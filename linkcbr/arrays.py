@@ -207,7 +207,7 @@ class HashLookup:
     def __init__(self, keys: Array, values: Array) -> None:
         """`keys` are sorted."""
         self._keys, self._values = keys, values
-        self._may_exist = np.zeros(1 << (16 * len(keys)).bit_length(), bool)
+        self._may_exist = np.zeros(1 << (8 * len(keys)).bit_length(), bool)
         self._may_exist[self._slots(keys)] = True
 
     def get(self, wanted: Array, default: int = 0) -> Array:
@@ -231,17 +231,22 @@ class Tally:
         self._cells = np.concatenate(parts)
         keys = np.sort(self._cells & _KEY_MASK)
         starts = run_starts(keys)
-        self._keys, self._counts = keys[starts], np.diff(starts, append=len(keys)).astype(np.int32)
+        self._counts = HashLookup(keys[starts], np.diff(starts, append=len(keys)).astype(np.int32))
 
     @staticmethod
     def cells(pages: Array, keys: Array) -> Array:
         return distinct(pages.astype(np.int64) << _KEY_BITS | keys & _KEY_MASK)
 
+    def has(self, pages: Array, keys: Array) -> Array:
+        """Whether each page has the key."""
+        return contains(self._cells, pages << _KEY_BITS | keys & _KEY_MASK)
+
     def others(self, pages: Array, keys: Array) -> Array:
+        """For each key, how many pages have it beside the given one."""
         keys = keys & _KEY_MASK
-        counts = look_up(self._keys, self._counts, keys)
+        counts = self._counts.get(keys)
         found = np.flatnonzero(counts)
-        counts[found] -= contains(self._cells, pages[found] << _KEY_BITS | keys[found])
+        counts[found] -= self.has(pages[found], keys[found])
         return counts.astype(np.float32)
 
 

@@ -64,7 +64,7 @@ class Evaluation(Struct, frozen=True):
 def replay(engine: Engine) -> Replay:
     pages = []
     for edition in engine.editions.pages:
-        index = engine.proposer(edition).index
+        index = engine.index(edition)
         graph = index.graph
         for page, scores in index.cases.replay(_depth_first(engine.site, index)):
             if links := set(graph.prose.row(page)[0].tolist()):
@@ -125,7 +125,7 @@ def links_between_pages(engine: Engine) -> tuple[dict[str, set[str]], dict[str, 
     """Each page's targets in prose, which are to be found again, and those in lists, which count neither way."""
     truth, ignored = {}, {}
     for edition in engine.editions.pages:
-        index = engine.proposer(edition).index
+        index = engine.index(edition)
         graph = index.graph
         for number, name in enumerate(graph.names[: graph.page_count]):
             targets = index.targets.inside_links.row(number)[0]

@@ -8,6 +8,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.model import Page, Proposal
 from linkcbr.propose.index.editions import Edition, Editions, is_learnt, may_be_source, may_be_target
 from linkcbr.propose.index.graph import Accepted
+from linkcbr.propose.index.lexicon import Lexicon
 from linkcbr.propose.order import Wanted
 from linkcbr.propose.proposer import Proposer
 from linkcbr.propose.rank.ranker import Ranker
@@ -16,7 +17,7 @@ from linkcbr.site import Site
 
 
 class Engine:
-    """`accepted` proposals teach like links. `ranker` replaces the shipped one."""
+    """`accepted` proposals teach like links. `ranker` and `lexicon` replace the shipped ones."""
 
     def __init__(
         self,
@@ -25,17 +26,25 @@ class Engine:
         now: float,
         accepted: Sequence[Accepted] = (),
         ranker: Ranker | None = None,
+        lexicon: Lexicon | None = None,
     ) -> None:
         self.site, self._settings, self._now, self.accepted, self._ranker = site, settings, now, accepted, ranker
         self.editions = Editions(site, settings.language)
+        self._lexicon = lexicon
+        self._indexes: dict[Edition, SiteIndex] = {}
         self._proposers: dict[Edition, Proposer] = {}
 
-    def proposer(self, edition: Edition) -> Proposer:
+    def index(self, edition: Edition) -> SiteIndex:
         """Learns the edition on first use."""
+        if edition not in self._indexes:
+            pages, known = self.editions.pages.get(edition, []), (self._settings, self._now, self.accepted)
+            self._indexes[edition] = SiteIndex(self.site, pages, edition, *known, self._lexicon)
+        return self._indexes[edition]
+
+    def proposer(self, edition: Edition) -> Proposer:
+        """Fits the ranker to the edition on first use."""
         if edition not in self._proposers:
-            pages = self.editions.pages.get(edition, [])
-            index = SiteIndex(self.site, pages, edition, self._settings, self._now, self.accepted)
-            self._proposers[edition] = Proposer(index, self._ranker)
+            self._proposers[edition] = Proposer(self.index(edition), self._ranker)
         return self._proposers[edition]
 
     def proposer_of(self, name: str) -> Proposer:

@@ -16,11 +16,9 @@ from linkcbr.propose.present.placement import choose, quote_of
 from linkcbr.propose.present.reasons import Reasons
 from linkcbr.propose.present.sections import Sections
 from linkcbr.propose.rank.ranker import Ranker, Scores, shipped_ranker
-from linkcbr.propose.rank.training import Truth, label
+from linkcbr.propose.rank.training import own_examples
 from linkcbr.propose.site_index import IndexedBatch, SiteIndex
 from linkcbr.site import Site
-
-FITTED_WORDS = 120_000  # of prose; enough to fit the ranker's last layer
 
 
 def proposal_id(page: str, target: str, phrase: str | None) -> str:
@@ -34,7 +32,7 @@ class Proposer:
 
     def __init__(self, index: SiteIndex, ranker: Ranker | None = None) -> None:
         self.index = index
-        self._ranker = (ranker or shipped_ranker()).fitted(self._own_examples())
+        self._ranker = (ranker or shipped_ranker()).fitted(own_examples(index))
         self._sections, self.reasons = Sections(index), Reasons(index)
         self.senses: dict[str, int] = {}  # of the placed proposals made so far, by id
 
@@ -92,22 +90,3 @@ class Proposer:
                     section=section,
                     quote=quote,
                 )
-
-    def _own_examples(self) -> list[tuple[Candidates, Truth]]:
-        """Pages with links, scored as if they had none. Pages without any are unlabelled, not negative."""
-        index = self.index
-        taught = np.flatnonzero(index.targets.inside_links.row_counts)
-        sample = taught[:: int(index.targets.prose_size[taught].sum()) // FITTED_WORDS + 1]
-
-        def examples_in(indexed: IndexedBatch) -> tuple[Candidates, Truth] | None:
-            rows = np.flatnonzero(np.isin(indexed.batch.numbers, sample))
-            if not len(rows):
-                return None
-            candidates = index.candidates(indexed, rows, as_drafts=True)
-            labels = label(candidates, indexed.mentions, indexed.batch)
-            # Where no other page links to a target, the site cannot say whether it is unwanted or overlooked.
-            return candidates, Truth(
-                labels.pair, labels.is_known & (candidates.pair_features["log1p inbound"] > 0), labels.phrase
-            )
-
-        return [found for found in in_threads(examples_in, index.batches) if found]

@@ -11,6 +11,7 @@ from linkcbr.arrays import Array, Sparse, owners
 from linkcbr.cbr.attributes import attributes
 from linkcbr.cbr.casebase import CaseBase
 from linkcbr.cbr.keywords import keywords, stop_terms
+from linkcbr.cbr.link_cases import LinkCases
 from linkcbr.config import Settings
 from linkcbr.model import Page
 from linkcbr.parallel import both, in_threads
@@ -21,6 +22,7 @@ from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.cues import Cues
 from linkcbr.propose.index.editions import Edition, may_be_target
 from linkcbr.propose.index.graph import Accepted, LinkGraph
+from linkcbr.propose.index.lexicon import Lexicon, shipped_lexicon
 from linkcbr.propose.index.mentions import Mentions
 from linkcbr.propose.index.name_sources import NameForms, NameTexts
 from linkcbr.propose.index.names import Names
@@ -49,7 +51,7 @@ class SiteIndex:
 
     def __init__(
         self, site: Site, pages: Sequence[Page], edition: Edition, settings: Settings, now: float,
-        accepted: Iterable[Accepted] = (),
+        accepted: Iterable[Accepted] = (), lexicon: Lexicon | None = None,
     ) -> None:  # fmt: skip
         self._edition, self._settings, self._now = edition, settings, now
         self._strip_template(site, pages)
@@ -57,7 +59,7 @@ class SiteIndex:
         corpora, counts = words
         self._describe_pages(corpora, counts)
         batches = self._batches(corpora)
-        both(partial(self._learn_names, texts, batches), partial(self._learn_cases, corpora))
+        both(partial(self._learn_names, texts, batches), partial(self._learn_cases, batches, lexicon))
         del texts  # before the step that needs most memory
         self._learn_precedents(batches, counts)
 
@@ -95,10 +97,12 @@ class SiteIndex:
         forms = NameForms(texts, self.topics.keywords(), self.vocabulary)
         in_code = np.concatenate([batch.links_in_code() for batch in batches])
         self.names = Names(forms, self.graph, self.topics.spread, in_code)
-        self.cues = Cues(batches, self.vocabulary)
 
-    def _learn_cases(self, corpora: list[Corpus]) -> None:
-        self.symptoms = Sparse.stacked([self.symptoms_of(corpus) for corpus in corpora], len(self.vocabulary.terms))
+    def _learn_cases(self, batches: list[Batch], lexicon: Lexicon | None) -> None:
+        term_count = len(self.vocabulary.terms)
+        self.cues = Cues(batches, self.vocabulary, lexicon or shipped_lexicon())
+        self.link_cases = LinkCases((batch.link_cases() for batch in batches), term_count)
+        self.symptoms = Sparse.stacked([self.symptoms_of(batch.corpus) for batch in batches], term_count)
         links = self.graph.prose
         is_shared = (links.columns < len(self.pages)) | (links.column_counts[links.columns] > 1)
         self.cases = CaseBase(self.symptoms, links.where(is_shared))  # without the many outside links made only once
@@ -127,8 +131,9 @@ class SiteIndex:
     def candidates(self, indexed: IndexedBatch, rows: Array, as_drafts: bool = False) -> Candidates:
         """For the batch's pages in `rows`: the links they lack, or `as_drafts`, all as if they had none."""
         scores = self.cases.classify(indexed.batch.numbers[rows], indexed.symptoms and indexed.symptoms.take(rows))
-        pairs = Pairs(indexed.batch, rows, as_drafts, indexed.words, scores, self.topics, self.targets, self.graph)
-        return find_candidates(indexed.mentions, pairs, self.names, self.precedents, self.topics)
+        known = self.topics, self.targets, self.graph
+        pairs = Pairs(indexed.batch, rows, as_drafts, (*indexed.words, indexed.mentions.invited()), scores, *known)
+        return find_candidates(indexed.mentions, pairs, self.names, self.precedents, self.topics, self.link_cases)
 
     def attributes(self, page: Page) -> dict[str, float]:
         """The symptoms of the page's case that are not keywords."""

@@ -25,15 +25,17 @@ _BASE = 0x9E3779B97F4A7C15
 
 
 class Vocabulary:
-    """Numbers for words as they are spelt, and for terms: their stems."""
+    """Numbers for words as they are spelt, for forms, which are words in lower case, and for terms: their stems."""
 
     def __init__(self, language: str | None) -> None:
         self.language = language
         self.terms: dict[str, int] = {"": UNKNOWN_TERM}
-        self.is_closed = False  # once a site is learnt, a stem that it never used is the unknown term
+        self.forms: dict[str, int] = {"": UNKNOWN_TERM}
+        self.is_closed = False  # once a site is learnt, a stem or form that it never used is the unknown one
         self._words: defaultdict[int, int] = defaultdict(count().__next__)
         self.spellings: list[str] = []
-        self.term_of = np.zeros(0, np.int32)  # these three have an entry for each word
+        self.term_of = np.zeros(0, np.int32)  # these four have an entry for each word
+        self.form_of = np.zeros(0, np.int32)
         self.shape_of = np.zeros(0, np.int8)
         self.is_function = np.zeros(0, bool)
 
@@ -45,15 +47,18 @@ class Vocabulary:
             known = function_words(self.language)
             self.spellings += new
             self.term_of = np.append(self.term_of, self.number_terms(stems(folded, self.language)).astype(np.int32))
+            self.form_of = np.append(self.form_of, self._numbered(self.forms, folded).astype(np.int32))
             self.shape_of = np.append(self.shape_of, np.fromiter(map(_shape, new), np.int8))
             self.is_function = np.append(self.is_function, np.fromiter(map(known.__contains__, folded), bool))
         return numbers
 
     def number_terms(self, terms: list[str]) -> Array:
-        known = self.terms
+        return self._numbered(self.terms, terms)
+
+    def _numbered(self, known: dict[str, int], keys: list[str]) -> Array:
         if self.is_closed:
-            return integers(known.get(term, UNKNOWN_TERM) for term in terms)
-        return integers(known.setdefault(term, len(known)) for term in terms)
+            return integers(known.get(key, UNKNOWN_TERM) for key in keys)
+        return integers(known.setdefault(key, len(known)) for key in keys)
 
     def terms_of(self, words: Sequence[str]) -> Array:
         return self.number_terms(stems(list(map(fold, words)), self.language))
@@ -91,7 +96,8 @@ class Tokens:
     owner: Array  # from here on, an entry for each word: which text it is in
     start: Array
     end: Array
-    gap: Array  # with one entry more, for the end
+    gap: Array  # these two have one entry more, for the end
+    in_address: Array  # the word goes on an address, a path or a tag: it follows "@", "/" or "#", or a bare dot
     word: Array
     term: Array
     shape: Array
@@ -147,6 +153,7 @@ class Split:
         self._end = end = np.sort(np.append(edges[1::2], singles + 1), kind="stable")
         self._offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
         self._gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & (GAP_KINDS - 1)
+        self._in_address = _in_address(points, start, self._gap)
         self._is_unspaced = classes[start] >= _UNSPACED
         self._hashes, self._examples, self._which = _same_words(points * (classes >= _LETTER), start)
 
@@ -161,11 +168,18 @@ class Split:
         numbers = np.arange(len(self._texts), dtype=np.int16 if len(offsets) < 1 << 15 else np.int32)
         owner = np.repeat(numbers, np.diff(np.searchsorted(start, offsets)))
         traits = (vocabulary.term_of[word], vocabulary.shape_of[word], vocabulary.is_function[word], self._is_unspaced)
-        return Tokens(self._texts, offsets[:-1], owner, start, end, self._gap, word, *traits)
+        return Tokens(self._texts, offsets[:-1], owner, start, end, self._gap, self._in_address, word, *traits)
 
 
 def tokenize(texts: Sequence[str], vocabulary: Vocabulary) -> Tokens:
     return Split(texts).numbered(vocabulary)
+
+
+def _in_address(points: Array, start: Array, gap: Array) -> Array:
+    found, marked = np.zeros(len(gap), bool), np.flatnonzero(gap[:-1] & MARK)
+    before = points[start[marked] - 1]
+    found[marked] = np.isin(before, list(b"@/\\#")) | ((before == ord(".")) & (gap[marked] == MARK | FULL_STOP))
+    return found
 
 
 def _same_words(letters: Array, start: Array) -> tuple[Array, Array, Array]:

@@ -28,10 +28,10 @@ def margin(site):
     return np.mean(right) - np.mean(sorted(found.values())[-len(right) :])
 
 
-def test_most_hidden_links_are_shown_and_most_of_what_is_shown_is_right():
+def test_most_hidden_links_are_shown_and_the_likeliest_proposals_are_right():
     site = Encyclopedia(DRAFTS)
     shown = [p.target in site.links[p.page] for p in site.assistant().propose(map(name, DRAFTS))]
-    assert np.mean(shown) > 0.65
+    assert np.mean(shown[:40]) > 0.85
     assert sum(shown) / sum(len(site.links[name(page)]) for page in DRAFTS) > 0.7
 
 

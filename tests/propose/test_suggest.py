@@ -274,3 +274,21 @@ def test_a_changed_page_is_scored_without_learning_again(tmp_path):
     assert {p.page for p in assistant.propose() if p.phrase == GRAFTING} == {"diary.html", "new.html"}
     assistant.update()
     assert assistant.propose() == Assistant(tmp_path, cache=False).propose()
+
+
+@pytest.mark.parametrize(
+    "written", ["mulch@example.org", "www.example.org/shop/mulch/bags", "notes/mulch.csv", "#mulch", "mulch.txt"]
+)
+def test_a_word_in_an_address_a_path_or_a_tag_is_no_mention(written):
+    mulch = html_page("Mulch", "<p>Spread bark or straw a hand deep around each trunk.</p>")
+    body = "<p>For the young trees, see {} before the frost comes.</p>"
+    assert everything(orchard(body.format("Mulch"), mulch=mulch))["diary.html", "mulch.html"].phrase
+    assert all(p.phrase != "mulch" for p in everything(orchard(body.format(written), mulch=mulch)).values())
+
+
+@pytest.mark.parametrize(("sections", "is_proposed"), [("aaaa", True), ("abcd", False), ("aabb", False)])
+def test_an_outside_address_needs_the_sites_agreement_on_its_section_too(sections, is_proposed):
+    text = '<p>Year {}: the <a href="https://fruit.example/news#{}">National Fruit Registry</a> has the details.</p>'
+    years = {f"year{n}": html_page(f"Harvest {n}", text.format(n, section)) for n, section in enumerate(sections)}
+    found = everything(orchard("<p>We wrote to the National Fruit Registry about our oldest tree.</p>", **years))
+    assert (("diary.html", "https://fruit.example/news") in found) == is_proposed

@@ -4,23 +4,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_by, rank_within, sums_before
+from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_by, ranges, rank_within
+from linkcbr.cbr.link_cases import LinkCases
+from linkcbr.propose.candidates.context_features import context_features, link_case_features, subject_features
+from linkcbr.propose.candidates.evidence import Evidence
 from linkcbr.propose.candidates.pair_features import Pairs
 from linkcbr.propose.candidates.phrase_features import phrase_features
 from linkcbr.propose.candidates.precedents import Precedents
 from linkcbr.propose.candidates.shortlist import Phrases, is_within_longer, shortlist
+from linkcbr.propose.index.context import keywords_at
 from linkcbr.propose.index.mentions import Mentions
 from linkcbr.propose.index.names import Names
 from linkcbr.propose.index.topics import Topics
-
-CONTEXT_WORDS = 6  # content words on each side of a mention
 
 
 @dataclass(frozen=True)
 class Candidates:
     """Pairs of a page and a target, and the phrases that could link them.
 
-    A feature's name begins with "log", "log1p" or "sqrt" if its values are that function of the plain figure.
+    A feature's name is its kind of evidence, then "log", "log1p" or "sqrt" if its values are that function of the
+    plain figure, then that figure.
     """
 
     page: Array  # these three have an entry for each pair; `page` counts within the batch
@@ -44,7 +47,7 @@ class Candidates:
 
 
 def find_candidates(
-    mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents, topics: Topics
+    mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents, topics: Topics, cases: LinkCases
 ) -> Candidates:
     """The pairs that have a phrase, and each page's nearest targets as "see also"."""
     phrases, nearest, width = shortlist(mentions, pairs, names, precedents), pairs.nearest(), pairs.is_open.shape[1]
@@ -54,6 +57,21 @@ def find_candidates(
     pair, (row, target) = np.searchsorted(keys, placed), np.divmod(keys, width)
     pair_features = pairs.features(row, target)
     sentence = mentions.corpus.tokens.sentences_of(mentions.first[mention])
+    inside, around = keywords_at(mentions.corpus, mentions.first[mention], mentions.last[mention])
+    inbound = np.expm1(pair_features["graph: log1p inbound"][pair])
+    features = (
+        phrase_features(mentions, mention, pairs.as_drafts)
+        | precedents.features(page, sense, mentions, mention)
+        | context_features(inside, around, target[pair], topics)
+        | subject_features(inside, mentions.page[mention], mentions.corpus, pairs.vectors)
+        | link_case_features(np.hstack([around, inside]), page, target[pair], inbound, cases)
+        | _rough_features(mentions, phrases, pair, sentence)
+    )
+    fits = {
+        "cosine": pair_features["topics: sqrt cosine"][pair],
+        "context": features["context: sqrt around in target"] + features["context: sqrt around in title"],
+    }
+    features |= _rival_features(mentions, phrases, pair, fits) | _longer_names(mentions, mention, pairs, precedents)
     near = pairs.near
     return Candidates(
         page=pairs.rows[row],
@@ -65,12 +83,7 @@ def find_candidates(
         first=mentions.wide_first[mention],
         last=mentions.wide_last[mention],
         sentence=sentence,
-        phrase_features={
-            **phrase_features(mentions, mention, pairs.as_drafts),
-            **precedents.features(page, sense, mentions, mention),
-            **_topic_features(mentions, mention, target[pair], topics),
-            **_rivalry_features(mentions, phrases, pair, sentence, pair_features["sqrt cosine"][pair]),
-        },
+        phrase_features=features,
         links=phrases.links,
         passed_over=precedents.passed_over(page, sense),
         page_links=integers(0 if pairs.as_drafts else len(page.links) for page in mentions.corpus.pages),
@@ -79,46 +92,44 @@ def find_candidates(
     )
 
 
-def _rivalry_features(mentions: Mentions, phrases: Phrases, pair: Array, sentence: Array, cosine: Array) -> Features:
-    """How a phrase stands among the other senses of its words, and the other phrases of its pair and its sentence."""
-
-    def best_of(groups: Array, values: Array) -> Array:
-        return largest_by(groups, values, groups.max(initial=0) + 1)[groups]
-
-    mention, rough_score = phrases.mention, phrases.rough_score
-    return {
-        "share of name's worth": phrases.share,
-        "cosine behind rival": best_of(mention, cosine) - cosine,
-        "within longer phrase": is_within_longer(mentions, mention, pair, np.ones(len(pair), bool)),
-        "rough score to pair's best": rough_score / best_of(pair, rough_score),
-        "log1p place in pair": np.log1p(rank_within(pair, -mentions.first[mention])),
-        "rough score to sentence's best": rough_score / best_of(sentence, rough_score),
-        "log rough score": np.log(rough_score),
-    }
+def _rough_features(mentions: Mentions, phrases: Phrases, pair: Array, sentence: Array) -> Features:
+    score = phrases.rough_score
+    return Evidence.ROUGH.of(
+        {
+            "log score": np.log(score),
+            "score to pair's best": score / _best_of(pair, score),
+            "score to sentence's best": score / _best_of(sentence, score),
+        }
+    )
 
 
-def _topic_features(mentions: Mentions, mention: Array, target: Array, topics: Topics) -> Features:
-    """How rare the phrase's words are, and how much they and the words around them are the target's."""
-    corpus = mentions.corpus
-    content = np.flatnonzero(corpus.topic)
-    padding = np.zeros(CONTEXT_WORDS + 1, np.int32)
-    terms = np.concatenate([padding, corpus.topic[content], padding])
-    blocks = np.concatenate([padding - 1, corpus.block[content], padding - 1])
-    before = sums_before(corpus.topic != 0) + len(padding)
-    first, last = before[mentions.first[mention]], before[mentions.last[mention]]
-    steps = np.arange(CONTEXT_WORDS)
-    around = np.concatenate([first[:, None] - 1 - steps, last[:, None] + steps], axis=1)
-    inside = first[:, None] + steps[:4]
-    context = terms[around] * (blocks[around] == corpus.block[mentions.first[mention]][:, None])
-    phrase = terms[inside] * (inside < last[:, None])
-    rarity = topics.rarity[phrase] * (phrase != 0)
-    context_in_text, context_in_title = topics.weights_in(target, context)
-    phrase_in_text, phrase_in_title = topics.weights_in(target, phrase)
-    return {
-        "rarity": rarity.sum(axis=1) / topics.rarity.max(),
-        "greatest rarity": rarity.max(axis=1) / topics.rarity.max(),
-        "sqrt context in target": np.sqrt(context_in_text),
-        "sqrt context in title": np.sqrt(context_in_title),
-        "sqrt phrase in target": np.sqrt(phrase_in_text),
-        "sqrt phrase in title": np.sqrt(phrase_in_title),
-    }
+def _rival_features(mentions: Mentions, phrases: Phrases, pair: Array, fits: Features) -> Features:
+    """How a phrase compares with the other senses of its words, and with the other phrases of its pair."""
+    mention = phrases.mention
+    return Evidence.RIVALS.of(
+        {
+            "share of name's worth": phrases.share,
+            "within longer phrase": is_within_longer(mentions, mention, pair, np.ones(len(pair), bool)),
+            "log1p place in pair": np.log1p(rank_within(pair, -mentions.first[mention])),
+            **{f"{name} behind rival": _best_of(mention, fit) - fit for name, fit in fits.items()},
+        }
+    )
+
+
+def _longer_names(mentions: Mentions, chosen: Array, pairs: Pairs, precedents: Precedents) -> Features:
+    """How well established the best name is that runs across the start of the phrase, and across its end."""
+    row_of = pairs.row_of[mentions.page]
+    long = np.flatnonzero((mentions.last - mentions.first > 1) & (row_of >= 0))
+    rates = precedents.link_rates(pairs.numbers[row_of[long]], mentions.name[long].astype(np.int64))
+    owner, words = ranges(mentions.first[long] + 1, (mentions.last - mentions.first)[long] - 1)
+    joins = np.sqrt(largest_by(words, rates[owner], len(mentions.corpus.tokens) + 1))  # each word to the one before
+    return Evidence.RIVALS.of(
+        {
+            "sqrt name across start": joins[mentions.wide_first[chosen]],
+            "sqrt name across end": joins[mentions.wide_last[chosen]],
+        }
+    )
+
+
+def _best_of(groups: Array, values: Array) -> Array:
+    return largest_by(groups, values, groups.max(initial=0) + 1)[groups]

@@ -3,12 +3,19 @@
 import numpy as np
 
 from linkcbr.arrays import Array, Features, sums_before
+from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.index.lexicon import Trait
 from linkcbr.propose.index.mentions import Mentions
 from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, QUOTE, SPACE
 
 
 def phrase_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
-    return _of_words(mentions, chosen) | _of_neighbours(mentions, chosen) | _of_place(mentions, chosen, as_drafts)
+    return (
+        Evidence.SPELLING.of(_of_words(mentions, chosen))
+        | Evidence.WORDING.of(_of_neighbours(mentions, chosen))
+        | Evidence.LEXICON.of(_by_lexicon(mentions, chosen))
+        | Evidence.PLACE.of(_of_place(mentions, chosen, as_drafts))
+    )
 
 
 def _of_words(mentions: Mentions, chosen: Array) -> Features:
@@ -66,6 +73,35 @@ def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
     }
 
 
+def _by_lexicon(mentions: Mentions, chosen: Array) -> Features:
+    """Whether these are ordinary words, and whether words like them and their neighbours make links elsewhere."""
+    cues, tokens = mentions.cues, mentions.corpus.tokens
+    first, last = mentions.first[chosen], mentions.last[chosen]
+    wide_first, wide_last = mentions.wide_first[chosen], mentions.wide_last[chosen]
+    opening, closing = cues.forms(tokens, first), cues.forms(tokens, last - 1)
+    before, second_before, after, second_after = cues.usually_around(tokens, wide_first, wide_last)
+    following = cues.forms(tokens, np.minimum(wide_last, len(tokens) - 1)) * (tokens.gap[wide_last] <= SPACE)
+    preceding = cues.forms(tokens, wide_first - 1) * (tokens.gap[wide_first] <= SPACE)
+    return {
+        "is English": np.full(len(chosen), cues.is_english),
+        "log cue before": before,
+        "log second cue before": second_before,
+        "log cue after": after,
+        "log second cue after": second_after,
+        "log first word in links": cues.trait(Trait.INSIDE, opening),
+        "log last word in links": cues.trait(Trait.INSIDE, closing),
+        "log next word in links": cues.trait(Trait.INSIDE, following),
+        "sentence invites": mentions.invitations[tokens.sentences_of(first)],
+        "sites using it": np.minimum(cues.trait(Trait.SITES, opening), cues.trait(Trait.SITES, closing)),
+        "sites using it plain": np.minimum(*(cues.trait(Trait.SITES_PLAIN, each) for each in (opening, closing))),
+        "last word is noun": cues.trait(Trait.NOUN, closing),
+        "first word is verb": cues.trait(Trait.VERB, opening),
+        "last word is verb": cues.trait(Trait.VERB, closing),
+        "next word is noun": cues.trait(Trait.NOUN, following),
+        "word before is noun": cues.trait(Trait.NOUN, preceding),
+    }
+
+
 def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     corpus, tokens = mentions.corpus, mentions.corpus.tokens
     first, last, page = mentions.first[chosen], mentions.last[chosen], mentions.page[chosen]
@@ -81,6 +117,7 @@ def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
         "log sentence size": np.log(closing - opening),
         "pointers earlier": _count(is_pointing, opening, first).clip(max=2),
         "pointers later": _count(is_pointing, last, closing).clip(max=2),
+        "starts block": mentions.wide_first[chosen] == block_ends[block] - corpus.block_sizes[block],
         "last sentence": closing == block_ends[block],
         "log1p links in sentence": np.log1p(
             np.bincount(tokens.sentences_of(link_starts), minlength=len(sentences))[sentence]

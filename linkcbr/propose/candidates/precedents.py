@@ -6,10 +6,11 @@ import numpy as np
 
 from linkcbr.arrays import Array, Features, Sparse, Tally, contains, largest_by
 from linkcbr.parallel import in_threads
+from linkcbr.propose.candidates.evidence import Evidence
 from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.graph import LinkGraph
 from linkcbr.propose.index.mentions import Mentions
-from linkcbr.propose.index.names import Names, keyed
+from linkcbr.propose.index.names import Names, ending, keyed
 from linkcbr.propose.index.page_names import Origin
 
 _STRONG_ORIGINS = sum(1 << origin for origin in (Origin.TITLE, Origin.HEADING, Origin.TERM, Origin.ID))
@@ -23,6 +24,8 @@ class Precedents:
         parts = list(in_threads(lambda each: self._cells(*each), found))
         self._pages = {what: Tally([part.pop(what) for part in parts]) for what in list(parts[0])}
         self._most_mentions = largest_by(self.mentioned.columns, self.mentioned.values, names.trie.size)
+        titled = names.name[names.origins & 1 << Origin.TITLE != 0]
+        self._is_title = np.bincount(titled, minlength=names.trie.size) > 0
         is_page = names.target < graph.page_count
         self._target_mentions = self.mentioned.at(np.where(is_page, names.target, 0), names.name) * is_page
 
@@ -56,12 +59,43 @@ class Precedents:
         names = self._names
         return names.links.others(page, sense), names.link_parts.others(page, sense), names.listings.others(page, sense)
 
+    def name_links(self, page: Array, sense: Array) -> Array:
+        """How many other pages link the name, to whatever target."""
+        return self._names.name_links.others(page, self._names.name[sense])
+
     def passed_over(self, page: Array, sense: Array) -> Array:
         """How many other pages mention a title or a linked name, and have links, but none to its target."""
         return self._pages["mention and pass over"].others(page, sense)
 
     def features(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
-        return self._of_sense(page, sense) | self._of_spelling(page, sense, mentions, chosen)
+        """What the target calls itself, and what other pages did with the name."""
+        linked = self._of_sense(page, sense) | self._of_spelling(page, sense, mentions, chosen)
+        own = self._of_own_name(page, sense, mentions, chosen)
+        return Evidence.OWN_NAMES.of(own) | Evidence.PRECEDENTS.of(linked)
+
+    def link_rates(self, page: Array, name: Array) -> Array:
+        """Of the other pages that mention each name, the share that link it. Being a title counts as one link."""
+        links = self._names.name_links.others(page, name) + self._is_title[name]
+        return links / (np.maximum(self.mentioned.others(page, name), links) + 1)
+
+    def _of_own_name(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
+        names, tokens = self._names, mentions.corpus.tokens
+        name, origins, spelt = names.name[sense], names.origins[sense], mentions.spelt[chosen]
+        last_word = mentions.cues.forms(tokens, mentions.last[chosen] - 1)
+        return {
+            **{f"from {origin.name.lower()}": origins & 1 << origin != 0 for origin in Origin if origin < Origin.LINK},
+            "share of own name": names.own_name_share[sense],
+            "spelt as own name": contains(names.own_spellings, spelt + sense),
+            "ends as own name": contains(names.own_endings, ending(last_word, sense)),
+            "log1p sections": np.log1p(names.section_count[sense]),
+            "defined here": names.defined.at(page, name),
+            "log1p owners": np.log1p(names.defined.others(page, name)),
+            "log1p target mentions it": np.log1p(self._target_mentions[sense]),
+            "target mentions it most": self._target_mentions[sense] / np.maximum(self._most_mentions[name], 1),
+            "target spells it so": self._pages["spell so"].has(
+                names.target[sense], keyed(spelt, mentions.in_code[chosen])
+            ),
+        }
 
     def _of_sense(self, page: Array, sense: Array) -> Features:
         names, pages = self._names, self._pages
@@ -72,16 +106,11 @@ class Precedents:
         by_own_name = [
             pages[what].others(page, target) for what in ("mention an own name and link", "mention an own name")
         ]
-        origins = names.origins[sense]
         return {
             "log1p name spread": np.log1p(spread),
             "log name spread share": np.log((spread + 1) / (self.page_count + 1)),
             "log1p name links": np.log1p(name_links),
             "log name link rate": _rate(name_links, spread),
-            "defined here": names.defined.at(page, name),
-            "log1p owners": np.log1p(names.defined.others(page, name)),
-            **{f"from {origin.name.lower()}": origins & 1 << origin != 0 for origin in Origin if origin < Origin.LINK},
-            "share of own name": names.own_name_share[sense],
             "log1p links": np.log1p(links),
             "log link rate": _rate(links, spread),
             "share of name's links": links / (name_links + 0.5),
@@ -92,20 +121,17 @@ class Precedents:
             "log linked together": _rate(together, spread),
             "share linked together": together / (inbound + 1),
             "log target's own name rate": _rate(*by_own_name),
-            "log1p target mentions it": np.log1p(self._target_mentions[sense]),
-            "target mentions it most": self._target_mentions[sense] / np.maximum(self._most_mentions[name], 1),
         }
 
     def _of_spelling(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:
         """The same for the very spelling of the mention, and for its setting between two words."""
         names, pages = self._names, self._pages
         spelt, setting, in_code = mentions.spelt[chosen], mentions.setting[chosen], mentions.in_code[chosen]
-        spelt_links = names.spelt_links.others(page, keyed(spelt, in_code, names.target[sense]))
+        spelt_links = names.spelt_links.others(page, keyed(spelt, in_code, sense))
         spelt_spread = pages["spell so"].others(page, keyed(spelt, in_code))
         setting_links = pages["set so and link"].others(page, keyed(setting, in_code, names.target[sense]))
         setting_spread = pages["set so"].others(page, keyed(setting, in_code))
         return {
-            "spelt as own name": contains(names.own_spellings, spelt + sense),
             "log1p spelt links": np.log1p(spelt_links),
             "log1p spelt spread": np.log1p(spelt_spread),
             "log spelt rate": _rate(spelt_links, spelt_spread),

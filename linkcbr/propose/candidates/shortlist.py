@@ -11,7 +11,9 @@ from linkcbr.propose.index.mentions import Mentions
 from linkcbr.propose.index.name_sources import MAX_WORDS
 from linkcbr.propose.index.names import Names
 from linkcbr.propose.index.page_names import Origin
+from linkcbr.text.tokens import UPPER
 
+AGREEMENT = 0.75  # of the pages that link some words, the share that must use one outside address
 MIN_PHRASES = 60  # kept for each page, and one more for each `WORDS_PER_PHRASE` of its prose
 WORDS_PER_PHRASE = 15
 MIN_ROUGH_SCORE = 0.00025  # below this lie a third of all phrases, and one in a hundred of those that are links
@@ -22,7 +24,7 @@ _ORIGIN_WORTH = {
     **dict.fromkeys([Origin.HEADING, Origin.TERM, Origin.ID, Origin.FILE, Origin.OWN_LINK], 0.3),
     Origin.SYNOPSIS: 0.2,
     Origin.TITLE_PART: 0.15,
-    **dict.fromkeys([Origin.LEAD, Origin.KEYWORD], 0.1),
+    **dict.fromkeys([Origin.LEAD, Origin.KEYWORD, Origin.INITIALS], 0.1),
     **dict.fromkeys([Origin.HEADING_PART, Origin.EMPHASIS], 0.03),
 }
 _WORTH = np.sum(
@@ -43,8 +45,7 @@ class Phrases(NamedTuple):
 
 def shortlist(mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents) -> Phrases:
     """The best mention of each name in each of its senses, cut down by a rough score to what the ranker can afford."""
-    row_of = np.full(len(mentions.corpus.pages), -1)
-    row_of[pairs.rows] = np.arange(len(pairs.rows))
+    row_of = pairs.row_of
     best = mentions.best(free_only=not pairs.as_drafts)
     best = best[row_of[mentions.page[best]] >= 0]
     senses = names.senses.take(mentions.name[best])
@@ -60,9 +61,8 @@ def shortlist(mentions: Mentions, pairs: Pairs, names: Names, precedents: Preced
         row, best[which], sense, links, worth / np.bincount(which, worth)[which].clip(min=1e-9), rough_score
     )
 
-    # Nothing is known of an outside page but the text of links to it, and one link's text is often a one-off.
-    is_named = (target < precedents.page_count) | (links > 1)
-    phrases = _only(phrases, is_named & pairs.is_open[row, target] & (rough_score > MIN_ROUGH_SCORE))
+    phrases = _only(phrases, pairs.is_open[row, target] & (rough_score > MIN_ROUGH_SCORE))
+    phrases = _only(phrases, _is_named(phrases, pairs.numbers[phrases.row], mentions, names, precedents))
     room = MIN_PHRASES + mentions.corpus.prose_sizes[pairs.rows] // WORDS_PER_PHRASE
     phrases = _only(phrases, rank_within(phrases.row, phrases.rough_score) < room[phrases.row])
 
@@ -73,6 +73,14 @@ def shortlist(mentions: Mentions, pairs: Pairs, names: Names, precedents: Preced
     is_lesser = is_within_longer(mentions, phrases.mention, pair, is_title)
     is_lesser |= is_within_longer(mentions, phrases.mention, pair, is_whole) & ~is_whole
     return _only(phrases, (phrases.links > 0) | ~is_lesser)
+
+
+def _is_named(phrases: Phrases, page: Array, mentions: Mentions, names: Names, precedents: Precedents) -> Array:
+    """Initials count in capitals only. Nothing is known of an outside address but links, so they must agree on it."""
+    is_agreed = (phrases.links > 1) & (phrases.links >= AGREEMENT * precedents.name_links(page, phrases.sense))
+    is_initials = (names.origins[phrases.sense] == 1 << Origin.INITIALS) & (phrases.links == 0)
+    is_upper = mentions.corpus.tokens.shape[mentions.first[phrases.mention]] == UPPER
+    return np.where(names.target[phrases.sense] < precedents.page_count, is_upper | ~is_initials, is_agreed)
 
 
 def is_within_longer(mentions: Mentions, chosen: Array, pair: Array, counts: Array) -> Array:

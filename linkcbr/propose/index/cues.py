@@ -1,4 +1,4 @@
-"""How often each word stands just before or after a link on this site: "see", "the", "for details"."""
+"""How often each word stands just before or after a link ("see", "the", "for details"), here and on other sites."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ import numpy as np
 from linkcbr.arrays import Array, Sparse
 from linkcbr.model import Kind
 from linkcbr.propose.index.batch import Batch
+from linkcbr.propose.index.lexicon import Lexicon, Trait, is_english
 from linkcbr.text.languages import POINTING_WORDS
 from linkcbr.text.tokens import GAP_KINDS, LOWER, SPACE, Tokens, Vocabulary
 
@@ -18,12 +19,13 @@ _USUAL_COMPANIONS = ("documentation", "docs", "guide", "tutorial")
 
 
 class Cues:
-    def __init__(self, batches: Sequence[Batch], vocabulary: Vocabulary) -> None:
-        self._term_count = len(vocabulary.terms)
+    def __init__(self, batches: Sequence[Batch], vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+        self._vocabulary, self.term_count = vocabulary, len(vocabulary.terms)
+        self.is_english, self._traits = is_english(vocabulary), np.ascontiguousarray(lexicon.for_site(vocabulary).T)
         self.is_pointing, self.is_to = vocabulary.marking(POINTING_WORDS), vocabulary.marking(["to"])
-        size = self._term_count + GAP_KINDS
+        size = self.term_count + GAP_KINDS
         seen, beside = np.zeros((4, size)), np.zeros((4, size))
-        taken, left = np.zeros((2, self._term_count))
+        taken, left = np.zeros((2, self.term_count))
         step = sum(len(batch.corpus.tokens) for batch in batches) // SAMPLED_WORDS + 1
         for batch in batches:
             corpus = batch.corpus
@@ -43,18 +45,45 @@ class Cues:
         self._odds = np.log(odds).astype(np.float32)
 
     def around(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
-        """For ranges of words, the log odds of a link by each of their four neighbours."""
+        """For ranges of words, the log odds of a link on this site by each of their four neighbours."""
         return [odds[found] for odds, found in zip(self._odds, self._neighbours(tokens, first, last), strict=True)]
 
+    def usually_around(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
+        """The same by the lexicon."""
+        found = neighbours(tokens, first, last, self._vocabulary.form_of, len(self._vocabulary.forms))
+        return [self._traits[trait][forms] for trait, forms in enumerate(found)]
+
+    def forms(self, tokens: Tokens, words: Array | slice) -> Array:
+        """The numbers of these words in lower case."""
+        return self._vocabulary.form_of[tokens.word[words]]
+
+    def trait(self, trait: Trait, forms: Array) -> Array:
+        """What the lexicon says of each form."""
+        return np.asarray(self._traits[trait][forms])
+
+    def invitations(self, tokens: Tokens) -> Array:
+        """For each sentence, how much its words suggest a link, as in "see the guide for details"."""
+        odds = self._traits[Trait.IN_SENTENCE][self._vocabulary.form_of].clip(min=0)
+        odds = odds if self.is_english else self.is_pointing[self._vocabulary.term_of].astype(np.float32)
+        starts = tokens.sentence_starts[:-1]
+        return np.sqrt(np.add.reduceat((odds**2)[tokens.word], starts)) if len(starts) else odds[:0]
+
     def _pages_with(self, tokens: Tokens, words: Array) -> Array:
-        shape = (len(tokens.offsets), self._term_count)
+        shape = (len(tokens.offsets), self.term_count)
         return Sparse.marking(tokens.owner[words], tokens.term[words], shape).column_counts
 
     def _neighbours(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
-        """The word or punctuation before each range, the one before that, and the same after it."""
+        return neighbours(tokens, first, last, self._vocabulary.term_of, self.term_count)
 
-        def across(gaps: Array, words: Array) -> Array:
-            gap = tokens.gap.take(gaps, mode="clip").astype(np.int32)
-            return np.where(gap <= SPACE, tokens.term.take(words, mode="clip"), self._term_count + gap)
 
-        return [across(first, first - 1), across(first - 1, first - 2), across(last, last), across(last + 1, last + 1)]
+def neighbours(tokens: Tokens, first: Array, last: Array, number_of: Array, count: int) -> list[Array]:
+    """The word or punctuation before each range, the one before that, and the same after it.
+
+    A word is given by its `number_of`, and the kinds of punctuation are numbered from `count`.
+    """
+
+    def across(gaps: Array, words: Array) -> Array:
+        gap = tokens.gap.take(gaps, mode="clip").astype(np.int32)
+        return np.where(gap <= SPACE, number_of[tokens.word.take(words, mode="clip")], count + gap)
+
+    return [across(first, first - 1), across(first - 1, first - 2), across(last, last), across(last + 1, last + 1)]

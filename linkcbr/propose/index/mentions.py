@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, largest_by, order_by, run_starts, scrambled, sums_before
+from linkcbr.arrays import Array, Sparse, largest_by, order_by, ranges, run_starts, scrambled, sums_before
 from linkcbr.model import Kind
 from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.cues import Cues
@@ -12,6 +12,8 @@ from linkcbr.propose.index.names import Names, spelling
 from linkcbr.text.corpus import Corpus
 from linkcbr.text.tokens import CAPITALISED, HYPHEN, LOWER, MARK, NUMBER, SPACE, UPPER, Tokens
 
+INVITING = 0.5  # of `Cues.invitations`; about one sentence in six is above it
+MAX_SENTENCE_WORDS = 50
 MAX_CODE_WORDS = 6  # a link takes in the whole of a code span, so a longer one is not linked for a part of it
 
 
@@ -28,9 +30,10 @@ class Mentions:
         is_covered = _is_covered(found, len(tokens))
         found = _widened(corpus, found, is_covered, cues)
 
+        self.invitations = cues.invitations(tokens)
         page = tokens.owner[found.first]
         keys = page.astype(np.int64) * names.trie.size + found.name
-        order = order_by(keys, _merit(corpus, found, is_covered, cues))
+        order = order_by(keys, _merit(corpus, found, is_covered, cues, self.invitations))
         self.page, self.is_covered, self.is_part_of_code = page[order], is_covered[order], found.spare[order] > 0
         self.name, self.first, self.last, self.wide_first, self.wide_last = (
             column[order].astype(np.int32) for column in found[:5]
@@ -49,6 +52,18 @@ class Mentions:
         """How often each page mentions each name."""
         page, shape = self.page[self.starts].astype(np.int64), (len(self.corpus.pages), names.trie.size)
         return Sparse(page, self.name[self.starts].astype(np.int64), self.sizes.astype(np.float32), shape)
+
+    def invited(self) -> Sparse:
+        """For each page, the terms of the sentences that suggest a link, each weighted by the one that does most."""
+        corpus, starts = self.corpus, self.corpus.tokens.sentence_starts
+        inviting = np.flatnonzero((self.invitations > INVITING) & (corpus.kind[starts[:-1]] == Kind.PROSE))
+        sentence, words = ranges(starts[inviting], np.diff(starts)[inviting].clip(max=MAX_SENTENCE_WORDS))
+        width = self.cues.term_count
+        keys = corpus.tokens.owner[words].astype(np.int64) * width + corpus.topic[words]
+        keys, which = np.unique(keys, return_inverse=True)
+        weights = largest_by(which, self.invitations[inviting][sentence] - INVITING / 2, len(keys))
+        found = Sparse(keys // width, keys % width, weights, (len(corpus.pages), width))
+        return found.where(found.columns != 0)
 
     def best(self, free_only: bool) -> Array:
         """The best mention of each name on each page; with `free_only`, of those that are not in a link."""
@@ -94,7 +109,14 @@ def _linkable(corpus: Corpus, name: Array, first: Array, last: Array) -> _Found:
     wide_first, wide_last = corpus.code_span(first)[0], corpus.code_span(last - 1)[1]
     spare = (wide_last - wide_first) - (last - first)
     kept = (spare < MAX_CODE_WORDS) & ~_crosses_emphasis(corpus, wide_first, wide_last)
+    kept &= corpus.in_code[first] | ~_is_part_of_address(corpus.tokens, first, last)
     return _Found(*(column[kept] for column in (name, first, last, wide_first, wide_last, spare)))
+
+
+def _is_part_of_address(tokens: Tokens, first: Array, last: Array) -> Array:
+    """As in "compost@example.org", "data/compost.csv" or "#compost". A name such as "@babel/cli" is whole."""
+    begins_inside = tokens.in_address[first] & (tokens.is_glued[first] | (last - first == 1))
+    return begins_inside | (tokens.in_address[last] & tokens.is_glued[last])
 
 
 def _is_covered(found: _Found, word_count: int) -> Array:
@@ -111,12 +133,13 @@ def _widened(corpus: Corpus, found: _Found, is_covered: Array, cues: Cues) -> _F
     return found._replace(wide_first=first - _is_version(corpus, first), wide_last=last)
 
 
-def _merit(corpus: Corpus, found: _Found, is_covered: Array, cues: Cues) -> Array:
+def _merit(corpus: Corpus, found: _Found, is_covered: Array, cues: Cues, invitations: Array) -> Array:
     """How good a place for a link each mention is, against the page's other mentions of its name."""
     tokens, first = corpus.tokens, found.first
     before, second_before, after, _ = cues.around(tokens, found.wide_first, found.wide_last)
     is_glued = tokens.is_glued[first] | tokens.is_glued[found.last]
     merit = before + 0.5 * second_before + after
+    merit += 0.5 * np.repeat(invitations, np.diff(tokens.sentence_starts))[first]
     merit += 1.5 * corpus.in_code[first] + 0.5 * (tokens.shape[first] != LOWER)
     merit -= 1.5 * is_covered + 3.0 * (found.spare > 0) + 3.0 * is_glued
     merit -= 0.3 * np.log1p((first - tokens.bounds[tokens.owner[first]]) / 50)

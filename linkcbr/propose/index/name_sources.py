@@ -41,7 +41,7 @@ class NameForms:
     """The texts and each page's keywords as words, with their parts. The arrays have an entry for each."""
 
     def __init__(self, texts: NameTexts, keywords: Sparse, vocabulary: Vocabulary) -> None:
-        self.fragments = texts.fragments
+        self.fragments, self._vocabulary = texts.fragments, vocabulary
         rows = texts.rows + [
             (vocabulary.word_for(term), Origin.KEYWORD, page, page, WHOLE_PAGE)
             for page, term in zip(keywords.rows.tolist(), keywords.columns.tolist(), strict=True)
@@ -64,6 +64,10 @@ class NameForms:
         self.page, self.target = page_number[which], target[which]
         self.place = place[which]  # for an own name its block, and for a link its place in `fragments`
         self.share = (self.last - self.first) / np.diff(tokens.bounds)[text[which]]  # of the whole name's words
+
+    def endings(self) -> Array:
+        """The last word of each, in lower case."""
+        return self._vocabulary.form_of[self.tokens.word[self.last - 1]]
 
     def keep(self, kept: Array) -> None:
         """Drop the other forms."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, Tally, largest_by, scrambled, sums_before
+from linkcbr.arrays import Array, Sparse, Tally, distinct, largest_by, scrambled, sums_before
 from linkcbr.propose.index.graph import NOWHERE, LinkGraph
 from linkcbr.propose.index.name_sources import NameForms
 from linkcbr.propose.index.page_names import Origin
@@ -11,7 +11,7 @@ from linkcbr.text.tokens import MARK, UNKNOWN_TERM, Tokens
 
 MAX_SENSES = 12
 MAX_OWNERS = 8  # a heading or term on more pages than this, such as "Examples", names none of them
-COMMON_SHARE = 0.15  # a lone word on more of the pages than this is no name, unless a title or link makes it one
+COMMON_SHARE = 0.15  # a lone word on more of the pages than this is no name, unless it is a title, file or link
 
 
 class Names:
@@ -26,14 +26,13 @@ class Names:
         self.trie = Trie(forms.tokens.term, forms.first, forms.last, len(spread))
         name = self._without_stock_names(self.trie.numbers)
 
-        keys, sense = np.unique(name * graph.shape[1] + forms.target, return_inverse=True)
-        self.name, self.target = np.divmod(keys, graph.shape[1])
+        sense = self._number_senses(name, graph.shape[1])
         spelt = spelling(forms.tokens, forms.first, forms.last)
         self._note_own_names(sense, spelt)
         self._note_links(name, sense, spelt, np.append(in_code, np.zeros(len(graph.accepted) + 1, bool)))
         self._note_users(name)
         self.senses = self._strongest_senses()
-        self._by_sense = Sparse.marking(sense, np.arange(len(sense)), (len(keys), len(sense)))
+        self._by_sense = Sparse.marking(sense, np.arange(len(sense)), (len(self.name), len(sense)))
 
     def _without_stock_names(self, name: Array) -> Array:
         """Drop the own names that many pages have, and return the name of each form that is left."""
@@ -44,6 +43,16 @@ class Names:
         forms.keep(kept)
         return name[kept]
 
+    def _number_senses(self, name: Array, target_count: int) -> Array:
+        """The sense of each form. Each section of an outside page is a sense of its own, as it cannot be read."""
+        forms, fragments = self.forms, {"": 0}
+        section, outside = np.zeros(len(name), np.int64), np.flatnonzero(forms.target >= self._page_count)
+        places = forms.place[outside].tolist()
+        section[outside] = [fragments.setdefault(forms.fragments[place], len(fragments)) for place in places]
+        keys, sense = np.unique((name * target_count + forms.target) * len(fragments) + section, return_inverse=True)
+        self.name, self.target = np.divmod(keys // len(fragments), target_count)
+        return sense
+
     def _note_own_names(self, sense: Array, spelt: Array) -> None:
         """In which ways the target gives itself the name, and with which spellings."""
         forms = self.forms
@@ -52,6 +61,9 @@ class Names:
         np.bitwise_or.at(self.origins, sense[is_own], 1 << forms.origin[is_own])
         self.own_name_share = largest_by(sense[is_own], forms.share[is_own], len(self.name))
         self.own_spellings = np.sort(spelt[is_own] + sense[is_own])
+        self.own_endings = distinct(ending(forms.endings(), sense)[is_own])
+        is_section = np.isin(forms.origin, (Origin.HEADING, Origin.TERM, Origin.LEAD))
+        self.section_count = np.bincount(sense[is_section], minlength=len(self.name))
 
     def _note_links(self, name: Array, sense: Array, spelt: Array, in_code: Array) -> None:
         """Which pages link each sense, name and spelling."""
@@ -66,7 +78,7 @@ class Names:
         self.listings = pages_by(sense, len(self.name), Origin.LISTED)
         self.name_links = pages_by(name, self.trie.size, Origin.LINK)
         at = np.flatnonzero(forms.origin == Origin.LINK)
-        keys = keyed(spelt[at], in_code[forms.place[at]], forms.target[at])
+        keys = keyed(spelt[at], in_code[forms.place[at]], sense[at])
         self.spelt_links = Tally([Tally.cells(forms.page[at], keys)])
 
     def _note_users(self, name: Array) -> None:
@@ -98,14 +110,19 @@ class Names:
 def _may_be_name(forms: NameForms, spread: Array, page_count: int) -> Array:
     """Not a word that is common on the site, nor anything with a word that no page has."""
     terms = forms.tokens.term
-    is_common = ~np.isin(forms.origin, (Origin.TITLE, Origin.LINK)) & (forms.last - forms.first == 1)
+    is_common = ~np.isin(forms.origin, (Origin.TITLE, Origin.FILE, Origin.LINK)) & (forms.last - forms.first == 1)
     is_common &= spread[terms[forms.first]] > COMMON_SHARE + 10 / page_count
     unknown = sums_before(terms == UNKNOWN_TERM)
     return ~is_common & (unknown[forms.last] == unknown[forms.first])
 
 
+def ending(form: Array, sense: Array) -> Array:
+    """A key for the last word of a name, by which "queried" differs from "query" though the stem is the same."""
+    return sense << 24 | form
+
+
 def keyed(hashes: Array, in_code: Array, target: Array | int = NOWHERE) -> Array:
-    """A key for a tally: some words, in code or not, and perhaps the target that they are linked to."""
+    """A key for a tally: some words, in code or not, and perhaps the target or sense that they are linked in."""
     return scrambled(hashes + 2 * target + in_code) >> 24
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from linkcbr.model import Kind, Page, Style
+from linkcbr.names import bare_path
 
 MAX_NAME_CHARACTERS = 200
 MAX_SPAN_CHARACTERS = 50
@@ -15,7 +16,10 @@ _NUMBERING = re.compile(r"^(?:[^\W\d]{4,12}\s)?(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.)
 _SUBTITLE = re.compile(r":\s|\s[-–—|]\s|\s?[(（]|：")
 _WORDY_ID = re.compile(r"(?!id[mp-]?\d|fn|ftn|footnote|index-|s-|R-)[A-Za-z][\w.:-]*[A-Za-z]\d{0,3}")
 _IDENTIFIER = re.compile(r"\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z0-9]+[A-Z]\w+")
-_FILE_NAME = re.compile(r"([^/]*?)(?:/|/index\.\w+|\.\w+)?$")
+_SPELT_OUT = re.compile(r"[^\W\d]{3,}(?:[ -][^\W\d]{2,}){1,5}")
+_INITIAL = re.compile(r"\b(?!(?:of|the|and|for|to|in)\b)\w", re.IGNORECASE)
+_FIRST_RELEASE = re.compile(r"(?<=\d)(\.\d+)\.0\b(?!\.\d)")  # authors call version 1.15.0 "1.15"
+_POST_DATE = re.compile(r"^\d{4}-\d\d-\d\d-")
 
 
 class Origin(IntEnum):
@@ -32,10 +36,11 @@ class Origin(IntEnum):
     LEAD = 8  # code that opens a paragraph, item or cell, as in a table of functions
     SYNOPSIS = 9  # an identifier in the code that opens a section
     KEYWORD = 10
-    OWN_LINK = 11  # from the page to one of its own sections
-    LINK = 12  # from here on, the text of another page's link
-    LINK_PART = 13
-    LISTED = 14
+    INITIALS = 11  # of the title
+    OWN_LINK = 12  # from the page to one of its own sections
+    LINK = 13  # from here on, the text of another page's link
+    LINK_PART = 14
+    LISTED = 15
 
 
 OwnName = tuple[str, Origin, int]
@@ -49,8 +54,9 @@ def own_names(page: Page) -> Iterator[OwnName]:
     for title in dict.fromkeys(titles):
         for variant in _variants(title):
             yield variant, Origin.TITLE, WHOLE_PAGE
-    if file := _FILE_NAME.search(page.address):
-        yield file[1].replace("-", " "), Origin.FILE, WHOLE_PAGE
+            if _SPELT_OUT.fullmatch(variant):
+                yield "".join(_INITIAL.findall(variant)).upper(), Origin.INITIALS, WHOLE_PAGE
+    yield _POST_DATE.sub("", bare_path(page.address).rpartition("/")[2]).replace("-", " "), Origin.FILE, WHOLE_PAGE
 
     yield from _of_blocks(page, top)
     yield from _of_anchors(page)
@@ -112,4 +118,5 @@ def _variants(heading: str) -> list[str]:
     """Without its number, and also each side of a colon or dash by itself."""
     bare = _NUMBERING.sub("", heading[:MAX_NAME_CHARACTERS])
     parts = _SUBTITLE.split(bare)
-    return [bare, *parts] if len(parts) > 1 else [bare]
+    variants = [bare, *parts] if len(parts) > 1 else [bare]
+    return [*variants, _FIRST_RELEASE.sub(r"\1", bare)] if _FIRST_RELEASE.search(bare) else variants

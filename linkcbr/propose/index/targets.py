@@ -6,6 +6,8 @@ import numpy as np
 
 from linkcbr.arrays import Array, Sparse, integers
 from linkcbr.model import Page
+from linkcbr.names import bare_path
+from linkcbr.propose.index.dates import times_of
 from linkcbr.propose.index.graph import LinkGraph
 from linkcbr.text.corpus import Corpus
 
@@ -25,19 +27,25 @@ class Targets:
         self._numbers: dict[str, int] = {}
         paths = self.paths_of(pages)
         self.paths = np.concatenate([paths, np.full((len(outside), 4), -1)])
+        self._series: dict[str, int] = {}
+        self.times = np.concatenate([self.times_of(pages), np.full((len(outside), 3), np.nan)])
         self.is_index = np.append(np.isin(paths[:, OWN_PATH], paths[:, FOLDER]), outside)
-        self.is_home = np.append([page.address in ("", "index.html") for page in pages], outside) > 0
+        self.is_home = np.append([not bare_path(page.address) for page in pages], outside) > 0
 
         # Links of any kind. Each counts for less the more its page has.
         related = Sparse.stacked([graph.prose, graph.listed, graph.adjacent], graph.shape[1])
         related = Sparse.marking(related.rows % len(pages), related.columns, graph.shape)
         self.related = related.with_values(1 / np.sqrt(related.row_counts[related.rows])).top(MAX_RELATED)
 
+    def times_of(self, pages: Sequence[Page]) -> Array:
+        """Their dates, and their places in the site's series."""
+        return times_of(pages, self._series)
+
     def paths_of(self, pages: Sequence[Page]) -> Array:
         """For each page, numbers for its own path, its folder, its top folder, and the start of its file name."""
         keys = []
         for page in pages:
-            path = page.address.removesuffix("index.html").removesuffix(".html").rstrip("/")
+            path = bare_path(page.address)
             folder, _, file = path.rpartition("/")
             keys += [path, folder, folder.partition("/")[0], f"{folder}/{file.rpartition('-')[0] or file[:4]}*"]
         return integers(self._numbers.setdefault(key, len(self._numbers)) for key in keys).reshape(-1, 4)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.arrays import Array, HashLookup, Sparse
+from linkcbr.arrays import Array, HashLookup, Sparse, distinct
 from linkcbr.model import Kind
 from linkcbr.parallel import in_threads
 from linkcbr.text.corpus import Corpus
@@ -46,9 +46,12 @@ class Topics:
         title_terms = title_terms.where(users[title_terms.columns] > 1)
         self.titles = title_terms.with_values(self.rarity[title_terms.columns]).normalised(power=1)
         self.titles_by_term = self.titles.transposed.top(PAGES_PER_TERM)
-        self._tables = [
-            HashLookup(each.rows * width + each.columns, each.values) for each in (self.vectors, self.titles)
-        ]
+        cells = [each.rows * width + each.columns for each in (self.vectors, self.titles)]
+        keys = distinct(np.concatenate(cells))
+        self._cell_of = HashLookup(keys, np.arange(1, len(keys) + 1, dtype=np.int32))
+        self._weights = np.zeros((2, len(keys) + 1), np.float32)  # in the text and in the title; 0 is for no cell
+        for weights, found, each in zip(self._weights, cells, (self.vectors, self.titles), strict=True):
+            weights[self._cell_of.get(found)] = each.values
 
     def vectors_of(self, counts: Sparse) -> Sparse:
         weighted = counts.with_values((1 + np.log(counts.values)) * self.rarity[counts.columns])
@@ -62,8 +65,7 @@ class Topics:
         """For each page, the few terms that are most its own and that other pages use too."""
         return self.vectors.where(self.spread[self.vectors.columns] * self.vectors.shape[0] > 1.5).top(KEYWORDS)
 
-    def weights_in(self, targets: Array, terms: Array) -> list[Array]:
-        """For each row of `terms`, their weight in the text of the row's target, and in its title."""
-        row, column = np.nonzero(terms)
-        keys = targets[row] * self.vectors.shape[1] + terms[row, column]
-        return [np.bincount(row, table.get(keys), len(terms)) for table in self._tables]
+    def weights_in(self, targets: Array, terms: Array) -> Array:
+        """The weight of each of `terms` in the text of its row's target, and its weight in that target's title."""
+        keys = targets[:, None] * self.vectors.shape[1] + terms
+        return self._weights[:, self._cell_of.get(keys.ravel()).reshape(terms.shape)]

@@ -15,7 +15,7 @@ from linkcbr.propose.rank.ranker import Scores
 from linkcbr.text.corpus import Corpus
 
 CONTEXT_CHARACTERS = 60
-MIN_SHARE = 0.07  # of the pair's probability; with less, the link is likely but these are not its words
+MIN_SHARE = 0.2  # of the pair's probability; with less, the link is likely but these are not its words
 UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
 
 _SPACES = re.compile(r"\s+")

@@ -18,6 +18,7 @@ _BY_OWN_NAMES = {
     Origin.ID: "that page has an anchor of this name",
     Origin.FILE: "the phrase is that page's file name",
     Origin.OWN_LINK: "that page links this phrase to one of its sections",
+    Origin.INITIALS: "these are the initials of that page's title",
     Origin.TITLE_PART: "the phrase is part of that page's title",
     Origin.HEADING_PART: "the phrase is part of a heading there",
     Origin.LEAD: "that page has an entry for this term",

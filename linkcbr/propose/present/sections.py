@@ -17,6 +17,7 @@ _VOTES = {
     Origin.LISTED: 0.5,
     Origin.ID: 0.45,
     Origin.HEADING: 0.4,
+    Origin.INITIALS: 0.3,
     Origin.TITLE_PART: 0.3,
     Origin.LINK_PART: 0.15,
     Origin.SYNOPSIS: 0.1,

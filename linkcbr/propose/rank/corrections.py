@@ -33,45 +33,85 @@ def obvious_chances(candidates: Candidates) -> Array:
     """For each phrase."""
     seen, pair = candidates.phrase_features, candidates.pair
     links, passed_over = candidates.links, candidates.passed_over
-    is_whole = ~(seen["covered"] | seen["glued before"] | seen["glued after"] | seen["part of code"])
-    is_whole &= ~seen["linked here"] & (seen["defined here"] == 0) & (seen["share of name's worth"] > 0.5)
-    is_long = seen["log1p content words"] > np.log1p(np.where(seen["unspaced"], 3.5, 1.5))
-    is_marked = seen["capitalised"] | seen["ends capitalised"] | seen["unspaced"]
-    is_title = seen["from title"] & is_long
-    prior = np.where(is_marked & seen["spelt as own name"], NAME_CHANCE, TITLE_CHANCE)
+    is_whole = ~(
+        seen["spelling: covered"]
+        | seen["wording: glued before"]
+        | seen["wording: glued after"]
+        | seen["spelling: part of code"]
+    )
+    is_whole &= (
+        ~seen["place: linked here"]
+        & (seen["own names: defined here"] == 0)
+        & (seen["rivals: share of name's worth"] > 0.5)
+    )
+    is_long = seen["spelling: log1p content words"] > np.log1p(np.where(seen["spelling: unspaced"], 3.5, 1.5))
+    is_marked = seen["spelling: capitalised"] | seen["spelling: ends capitalised"] | seen["spelling: unspaced"]
+    is_title = seen["own names: from title"] & is_long
+    prior = np.where(is_marked & seen["own names: spelt as own name"], NAME_CHANCE, TITLE_CHANCE)
     chance = np.where(is_title, (links + prior * TITLE_WEIGHT) / (links + passed_over + TITLE_WEIGHT), 0)
-    chance = np.maximum(chance, links / (links + passed_over / 2 + 1) * (is_long | seen["from title"]))
+    chance = np.maximum(chance, links / (links + passed_over / 2 + 1) * (is_long | seen["own names: from title"]))
 
     is_small = 1 / (1 + (candidates.site_links / SMALL_SITE) ** 2)
-    is_short = 1 / (1 + (np.expm1(candidates.pair_features["log1p page size"][pair]) / SHORT_PAGE) ** 2)
+    is_short = 1 / (1 + (np.expm1(candidates.pair_features["sizes: log1p page size"][pair]) / SHORT_PAGE) ** 2)
     return chance * is_whole * np.where(is_title, np.maximum(is_small, is_short), is_short)
 
 
 def odds_of_oversight(candidates: Candidates) -> Array:
     """For each phrase, the factor by which its odds shrink."""
     seen, of_pair = candidates.phrase_features, candidates.pair_features
-    is_marked = seen["in code"] | seen["capitalised"] | seen["capitals inside"] | seen["unspaced"] | seen["emphasised"]
-    is_plain = (seen["log words"] == 0) & ~seen["added words"] & ~is_marked
-    is_own_name = np.any(
-        [seen[f"from {origin}"] for origin in ("title", "title_part", "heading", "term", "id")], axis=0
+    is_marked = (
+        seen["spelling: in code"]
+        | seen["spelling: capitalised"]
+        | seen["spelling: capitals inside"]
+        | seen["spelling: unspaced"]
+        | seen["spelling: emphasised"]
     )
-    is_one_off = (candidates.links <= 1) & (seen["log1p links in part"] < np.log1p(2)) & ~is_own_name & ~seen["in code"]
-    is_used = (candidates.links > 0) | (seen["log1p links in part"] > 0) | (seen["log1p listings"] > 0)
-    is_unheard_of = ~is_used & ~seen["from title"] & ~seen["from id"] & (of_pair["log1p inbound"][candidates.pair] > 0)
-    is_served = (seen["log1p links in sentence"] > 0) & (seen["pointers earlier"] > 0) & ~seen["pointer before"]
+    is_plain = (seen["spelling: log words"] == 0) & ~seen["spelling: added words"] & ~is_marked
+    is_own_name = np.any(
+        [seen[f"own names: from {origin}"] for origin in ("title", "title_part", "heading", "term", "id")], axis=0
+    )
+    is_one_off = (
+        (candidates.links <= 1)
+        & (seen["precedents: log1p links in part"] < np.log1p(2))
+        & ~is_own_name
+        & ~seen["spelling: in code"]
+    )
+    is_used = (
+        (candidates.links > 0)
+        | (seen["precedents: log1p links in part"] > 0)
+        | (seen["precedents: log1p listings"] > 0)
+    )
+    is_unheard_of = (
+        ~is_used
+        & ~seen["own names: from title"]
+        & ~seen["own names: from id"]
+        & (of_pair["graph: log1p inbound"][candidates.pair] > 0)
+    )
+    is_served = (
+        (seen["place: log1p links in sentence"] > 0)
+        & (seen["place: pointers earlier"] > 0)
+        & ~seen["wording: pointer before"]
+    )
     factor = (
         PLAIN_WORD**is_plain
         * ONE_OFF**is_one_off
         * UNHEARD_OF ** (is_unheard_of & ~is_one_off)
         * SERVED_SENTENCE**is_served
     )
-    factor *= INFINITIVE ** (seen["after to"] & ~is_marked & ~seen["pointer before"] & (seen["log1p spelt links"] == 0))
-    is_seldom = (seen["log part rate"] < np.log(0.06)) & (seen["log1p name spread"] > np.log1p(2))
-    factor *= SELDOM_LINKED ** (is_seldom & (of_pair["log1p inbound"][candidates.pair] > 0))
-    factor *= HOME_PAGE ** of_pair["target is home"][candidates.pair]
-    is_gone_over = np.maximum(of_pair["page has links"], OUTSIDE_ONLY * (candidates.page_links[candidates.page] > 1))[
-        candidates.pair
-    ]
+    factor *= INFINITIVE ** (
+        seen["wording: after to"]
+        & ~is_marked
+        & ~seen["wording: pointer before"]
+        & (seen["precedents: log1p spelt links"] == 0)
+    )
+    is_seldom = (seen["precedents: log part rate"] < np.log(0.06)) & (
+        seen["precedents: log1p name spread"] > np.log1p(2)
+    )
+    factor *= SELDOM_LINKED ** (is_seldom & (of_pair["graph: log1p inbound"][candidates.pair] > 0))
+    factor *= HOME_PAGE ** of_pair["folders: target is home"][candidates.pair]
+    is_gone_over = np.maximum(
+        of_pair["sizes: page has links"], OUTSIDE_ONLY * (candidates.page_links[candidates.page] > 1)
+    )[candidates.pair]
     return factor ** (is_gone_over * candidates.site_links / (candidates.site_links + GONE_OVER))
 
 

@@ -55,6 +55,6 @@ def _among_pairs(page: Array, features: Features) -> Features:
     chance = features["chance"]
     return {
         "log1p rank by phrase": np.log1p(rank_within(page, chance)) * features["has phrase"],
-        "log1p rank by rough score": np.log1p(rank_within(page, features["sqrt rough pair score"])),
+        "log1p rank by rough score": np.log1p(rank_within(page, features["rough: sqrt pair score"])),
         "log1p page's chances": np.log1p(np.bincount(page, chance)[page] - chance + 1e-6),
     }

@@ -22,18 +22,19 @@ class Network:
     features: tuple[str, ...]  # the name of each row of the inputs
     hidden: Sequence[Array]
     output: Array
+    usual: Array  # the mean of each input in training
     direct: Array | None = None  # a site's own weights for the inputs themselves
 
     @staticmethod
     def from_arrays(arrays: Mapping[str, Array], name: str) -> "Network":
         """The inverse of `arrays`."""
         *hidden, output = (arrays[key] for key in sorted(arrays) if key.removeprefix(f"{name} ").isdigit())
-        return Network(tuple(arrays[f"{name} features"].tolist()), hidden, output)
+        return Network(tuple(arrays[f"{name} features"].tolist()), hidden, output, arrays[f"{name} usual"])
 
     def arrays(self, name: str) -> dict[str, Array]:
         """For saving, under keys that begin with `name`."""
         layers = {f"{name} {n}": layer.astype(np.float32) for n, layer in enumerate([*self.hidden, self.output])}
-        return layers | {f"{name} features": np.array(self.features)}
+        return layers | {f"{name} features": np.array(self.features), f"{name} usual": self.usual}
 
     def inputs(self, features: Features) -> Array:
         """The features in the order of the weights. With other features the weights would give nonsense, silently."""
