@@ -41,12 +41,14 @@ class Corpus:
         self.title_topic = _topics(self.titles, vocabulary)
         self.description_topic = _topics(self.descriptions, vocabulary)
 
-        page, start, kind, level, in_table = _columns([p.blocks for p in pages], "start", "kind", "level", "in_table")
+        fields = ("start", "kind", "level", "in_table", "is_off")
+        page, start, kind, level, in_table, is_off = _columns([p.blocks for p in pages], *fields)
         first = np.searchsorted(tokens.start, (start + tokens.offsets[page]).astype(np.int32))
         self.block_sizes = np.diff(first, append=len(tokens))
         self.block = np.repeat(np.arange(len(first), dtype=np.int32), self.block_sizes)
         self.kind = kind.astype(np.int8)[self.block]
         self.block_levels, self.block_in_table = level.astype(np.int8), in_table.astype(bool)
+        self._block_is_off = is_off.astype(bool)
 
         page, start, end, style = _columns([p.spans for p in pages], "start", "end", "style")
         start, end = start + tokens.offsets[page], end + tokens.offsets[page]
@@ -64,6 +66,15 @@ class Corpus:
         self.in_link = self.marks(self.link_first, self.link_last) >= 0
         self.sizes = np.bincount(tokens.owner[self.kind != Kind.TEMPLATE], minlength=len(pages))
         self.prose_sizes = np.bincount(tokens.owner[self.kind == Kind.PROSE], minlength=len(pages))
+
+    def takes_no_link(self) -> Array:
+        """For each word, whether a comment or the page's format rules a new link out there."""
+        barred = self._block_is_off[self.block]
+        is_flat = np.array([page.has_flat_markup for page in self.pages])
+        if is_flat.any():
+            is_marked_up = self.in_code | self.in_emphasis | self.block_in_table[self.block]
+            barred |= is_flat[self.tokens.owner] & is_marked_up
+        return barred
 
     def place(self, links: Sequence[Sequence[Link]]) -> tuple[Array, Array]:
         """For the links of each page in turn: the first word, and the word after the last."""

@@ -129,6 +129,11 @@ class Tokens:
     def starts_sentence(self) -> Array:
         return ((self.gap & BLOCK) != 0) | ((self.gap & (FULL_STOP | SPACE)) == (FULL_STOP | SPACE))
 
+    def is_punctuated(self, first: Array, last: Array) -> Array:
+        """Whether a comma, a bracket or the like stands between the words of each range."""
+        marks = np.cumsum(self.gap & (MARK | SPACE) == (MARK | SPACE), dtype=np.int32)
+        return np.asarray(marks[last - 1] > marks[first])
+
     def within(self, starts: Array, ends: Array) -> tuple[Array, Array]:
         """For ranges of characters, the ranges of the words that they touch."""
         first = np.searchsorted(self.end, starts.astype(self.end.dtype), side="right")

@@ -292,3 +292,13 @@ def test_an_outside_address_needs_the_sites_agreement_on_its_section_too(section
     years = {f"year{n}": html_page(f"Harvest {n}", text.format(n, section)) for n, section in enumerate(sections)}
     found = everything(orchard("<p>We wrote to the National Fruit Registry about our oldest tree.</p>", **years))
     assert (("diary.html", "https://fruit.example/news") in found) == is_proposed
+
+
+def test_a_name_is_not_found_across_a_comma():
+    found = everything(orchard("<p>We took the old whip, grafting guide in hand, to the barn.</p>"))
+    assert all("," not in (p.phrase or "") for p in found.values())
+
+
+def test_a_comment_turns_proposals_off():
+    assert pairs(orchard())
+    assert not any(p.phrase for p in pairs(orchard(f"<!-- linkcbr: off -->{MENTION}")).values())

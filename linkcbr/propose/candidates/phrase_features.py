@@ -6,7 +6,7 @@ from linkcbr.arrays import Array, Features, sums_before
 from linkcbr.propose.candidates.evidence import Evidence
 from linkcbr.propose.index.lexicon import Trait
 from linkcbr.propose.index.mentions import Mentions
-from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, QUOTE, SPACE
+from linkcbr.text.tokens import CAPITALISED, LOWER, NUMBER, QUOTE, SPACE
 
 
 def phrase_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
@@ -39,7 +39,7 @@ def _of_words(mentions: Mentions, chosen: Array) -> Features:
         "ends capitalised": (shape[last - 1] == CAPITALISED) & (last - first > 1),
         "capitals inside": (shape[first] > CAPITALISED) & (shape[first] != NUMBER),
         "ends in number": shape[last - 1] == NUMBER,
-        "punctuation inside": _count(tokens.gap & (MARK | SPACE) == (MARK | SPACE), first + 1, last) > 0,
+        "punctuation inside": tokens.is_punctuated(first, last),
     }
 
 

@@ -66,11 +66,11 @@ class Mentions:
         return found.where(found.columns != 0)
 
     def best(self, free_only: bool) -> Array:
-        """The best mention of each name on each page; with `free_only`, of those that are not in a link."""
+        """The best mention of each name on each page; with `free_only`, of those where one may be added."""
         if not free_only:
             return self.starts
-        linked = sums_before(self.corpus.in_link)
-        free = np.flatnonzero(linked[self.wide_last] == linked[self.wide_first])
+        barred = sums_before(self.corpus.in_link | self.corpus.takes_no_link())
+        free = np.flatnonzero(barred[self.wide_last] == barred[self.wide_first])
         return free[run_starts(self.group[free])]
 
     def agreement(self, link_first: Array, link_last: Array, link_target: Array, width: int) -> Sparse:
@@ -101,6 +101,7 @@ def _found_names(batch: Batch, names: Names) -> tuple[Array, Array, Array]:
     first, last, name = names.trie.find(tokens, (corpus.kind == Kind.PROSE) & ~corpus.in_key)
     kept = names.has_senses[name] & (names.only_user[name] != batch.numbers[tokens.owner[first]])
     kept &= (last - first > 1) | ~tokens.is_function[first] | (tokens.shape[first] == UPPER) | corpus.in_code[first]
+    kept &= names.is_punctuated[name] | ~tokens.is_punctuated(first, last)
     return name[kept], first[kept], last[kept]
 
 

@@ -31,6 +31,7 @@ class Names:
         self._note_own_names(sense, spelt)
         self._note_links(name, sense, spelt, np.append(in_code, np.zeros(len(graph.accepted) + 1, bool)))
         self._note_users(name)
+        self.is_punctuated = np.bincount(name, forms.tokens.is_punctuated(forms.first, forms.last), self.trie.size) > 0
         self.senses = self._strongest_senses()
         self._by_sense = Sparse.marking(sense, np.arange(len(sense)), (len(self.name), len(sense)))
 

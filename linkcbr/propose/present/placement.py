@@ -1,24 +1,20 @@
 """Choosing the words for each link, so that no two proposals claim the same ones."""
 
-import re
 from collections import defaultdict
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from linkcbr.arrays import order_by
-from linkcbr.model import BLOCK_END, Quote
+from linkcbr.model import Quote
 from linkcbr.propose.candidates.candidates import Candidates
 from linkcbr.propose.rank.ranker import Scores
 from linkcbr.text.corpus import Corpus
+from linkcbr.text.quotes import quote_at
 
-CONTEXT_CHARACTERS = 60
 MIN_SHARE = 0.2  # of the pair's probability; with less, the link is likely but these are not its words
 UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
 
-_SPACES = re.compile(r"\s+")
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«", '"': '"'}
 
 
@@ -55,26 +51,7 @@ def choose(candidates: Candidates, scores: Scores, min_probability: float) -> li
 
 def quote_of(corpus: Corpus, choice: Choice) -> Quote:
     """The chosen words among their neighbours, by which they are found in the source."""
-    text = corpus.pages[choice.page].text
-    start, end = _bounds(corpus, choice)
-    reach = 4 * CONTEXT_CHARACTERS  # white space as written may be most of it
-    before = text[max(start - reach, 0) : start].rpartition(BLOCK_END)[2]
-    after = text[end : end + reach].partition(BLOCK_END)[0]
-    quote = Quote(
-        _SPACES.sub(" ", before).lstrip()[-CONTEXT_CHARACTERS:],
-        " ".join(text[start:end].split()),
-        _SPACES.sub(" ", after).rstrip()[:CONTEXT_CHARACTERS],
-    )
-    whole = (quote.before + quote.phrase + quote.after).strip()
-    if _spaced(text).count(whole) == 1:
-        return quote
-    earlier = " ".join(text[:end].split()) + quote.after
-    return replace(quote, repeat=len(re.findall(f"(?={re.escape(whole)})", earlier)) - 1)
-
-
-@lru_cache(maxsize=1)
-def _spaced(text: str) -> str:
-    return " ".join(text.split())
+    return quote_at(corpus.pages[choice.page].text, *_bounds(corpus, choice))
 
 
 def _bounds(corpus: Corpus, choice: Choice) -> tuple[int, int]:
