@@ -1,6 +1,6 @@
 """The findings beyond broken links and orphans, and those two in the same form."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from linkcbr.edit.positions import Positions
 from linkcbr.hrefs import as_written
 from linkcbr.model import Page, Position
 from linkcbr.site import Destination, Reach, Site
+from linkcbr.text.quotes import quote_at
 
 
 def findings_of(checked: Check) -> list[Finding]:
@@ -93,7 +94,6 @@ def _leads_deeper(links: LinkMap, name: str) -> bool:
 
 
 def _located(site: Site, findings: list[Finding], positions: Positions) -> list[Finding]:
-    """An href is found where it is first written. If it is written twice, only its text tells which link is meant."""
     by_page = defaultdict(list)
     for finding in findings:
         if finding.href is not None:
@@ -101,14 +101,21 @@ def _located(site: Site, findings: list[Finding], positions: Positions) -> list[
     places: dict[Finding, Position | None] = {}
     for name, found in by_page.items():
         page = site.pages[name]
-        counts = Counter([*page.navigation, *(link.href for link in page.links)])
-        quotes = {finding: finding.quote for finding in found if finding.quote and counts[finding.href or ""] > 1}
-        hrefs = {finding: finding.href or "" for finding in found if finding not in quotes}
-        text = " ".join(page.text.split()) if quotes else ""
-        quotes = {finding: q for finding, q in quotes.items() if text.count(q.before + q.phrase + q.after) == 1}
-        places.update(zip(hrefs, positions.of_hrefs(page, list(hrefs.values())) if hrefs else (), strict=True))
-        places.update(zip(quotes, positions.of_quotes(page, list(quotes.values())) if quotes else (), strict=True))
+        occurrences = positions.occurrences(page, [finding.href or "" for finding in found])
+        for finding, written in zip(found, occurrences, strict=True):
+            places[finding] = _place(page, finding, [each.position for each in written], positions)
     return [
         replace(finding, href=finding.href and as_written(finding.href), source=places.get(finding))
         for finding in findings
     ]
+
+
+def _place(page: Page, finding: Finding, written: list[Position], positions: Positions) -> Position | None:
+    """Where the href is first `written`, unless several links share it and the words of one are at fault."""
+    first, quote = next(iter(written), None), finding.quote
+    same = [link for link in page.links if link.href == finding.href] if quote else []
+    if quote is None:
+        return first
+    if len(same) == len(written):
+        return written[[quote_at(page.text, link.start, link.end) for link in same].index(quote)]
+    return positions.of_quotes(page, [quote])[0] or first

@@ -69,6 +69,13 @@ def test_a_vague_link_is_placed_at_itself_and_not_at_an_earlier_link_to_the_same
     assert "Dates are" in (tmp_path / "notes.html").read_text().splitlines()[vague.source.line - 1]
 
 
+@pytest.mark.parametrize("name", ["index.md", "index.html"])
+def test_vague_links_in_identical_sentences_each_have_their_own_line(tmp_path, name):
+    sentence = '<p>See <a href="//example.org">here</a>.</p>' if "html" in name else "See [here](//example.org)."
+    write_files(tmp_path, {name: f"{sentence}\n\n{sentence}\n"})
+    assert [finding.source.line for finding in Assistant(tmp_path).findings({"vague"})] == [1, 3]
+
+
 @pytest.mark.parametrize(
     ("language", "words", "is_vague"),
     [("en", "Click here.", True), ("de", "hier", True), ("en", "qui", False), ("en", "<code>this</code>", False)],
