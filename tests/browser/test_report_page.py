@@ -224,3 +224,11 @@ def test_a_sites_markup_stays_text_and_nothing_is_loaded(browser, tmp_path, comm
     else:
         with reviewing(site) as url:
             look(url)
+
+
+def test_a_generators_output_gets_no_command_that_would_be_refused(page, tmp_path):
+    for path in garden(tmp_path / "site").glob("*.html"):
+        path.write_text(path.read_text().replace("</title>", '</title><meta name=generator content="Hugo">'))
+    page.goto(report_of(tmp_path / "site") + "#proposals")
+    expect(page.get_by_text("linkcbr cannot write in these pages")).to_be_visible()
+    expect(page.locator(".command")).to_have_count(0)

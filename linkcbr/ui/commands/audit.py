@@ -24,6 +24,7 @@ def command(output: str | None, form: str | None, opens: bool, **options: Any) -
 
     from linkcbr.ui.formats import as_json
     from linkcbr.ui.report.destination import check_destination
+    from linkcbr.ui.report.writable import why_unwritable
 
     path = None if output in (None, "-") else Path(str(output))
     is_json = form == "json" or (form is None and path is not None and path.suffix.lower() == ".json")
@@ -31,12 +32,13 @@ def command(output: str | None, form: str | None, opens: bool, **options: Any) -
         if path:
             check_destination(path, assistant.location, assistant.settings.source)
         audit = assistant.audit()
+        is_writable = not is_json and why_unwritable(assistant, audit.all_proposals) is None
     if is_json:
         text = as_json(audit)
     else:
         from linkcbr.ui.report.render import render
 
-        text = render(audit, apply_command=_apply_command(options))
+        text = render(audit, apply_command=_apply_command(options) if is_writable else None)
     if output == "-" or (output is None and is_json):
         click.echo(text)
         return
@@ -62,6 +64,6 @@ def _apply_command(options: dict[str, Any]) -> str:
 
     words = ["linkcbr", "apply", short(options["path"])]
     words += ["--source", short(options["source"])] if options["source"] else []
-    for name in ("base_url", "content"):
+    for name in ("base_url", "generator", "content"):
         words += [f"--{name.replace('_', '-')}", options[name]] if options[name] else []
     return shlex.join(words)

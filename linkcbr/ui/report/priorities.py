@@ -84,12 +84,13 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
         detail = f"In {title(vague[0].page)}, {vague[0].why}."
         yield Priority(f"Reword {counted(len(vague), 'vague link')}", detail, Fault.VAGUE)
     if not audit.partial:
-        yield from (needy(kind) for kind in (Fault.UNREACHABLE, Fault.NAVIGATION_ONLY) if by_kind[kind])
+        yield from (needy(kind) for kind in _HARD_TO_FIND if by_kind[kind])
     if dead_ends := [finding.page for finding in by_kind[Fault.DEAD_END]]:
         detail = f"Start with {title(max(dead_ends, key=lambda name: facts[name].pagerank))}."
         yield Priority(f"Give readers a way on from {counted(len(dead_ends), 'dead end')}", detail, Fault.DEAD_END)
 
 
+_HARD_TO_FIND = (Fault.UNLINKED, Fault.UNREACHABLE, Fault.NAVIGATION_ONLY)
 _NOUNS = {Fault.BROKEN: "broken link", Fault.REDIRECT: "redirected link"}
 _ACTIONS = {
     Fault.BROKEN: "Mend {}",
@@ -97,6 +98,7 @@ _ACTIONS = {
     Fault.EXPIRED: "Check {} to expired content",
     Fault.REDIRECT: "Straighten {}",
     Fault.ORPHAN: "Link to {} that nothing leads to",
+    Fault.UNLINKED: "Mention {} that no text links to",
     Fault.UNREACHABLE: "Connect {} to the rest of the site",
     Fault.NAVIGATION_ONLY: "Mention {} that only menus and lists lead to",
 }

@@ -34,8 +34,8 @@ class Review(NamedTuple):
     obstacle: str | None  # why no link can be written
 
 
-def render(audit: Audit, review: Review | None = None, apply_command: str = "linkcbr apply") -> str:
-    """`apply_command` is what writes a link of this site, once an id is added."""
+def render(audit: Audit, review: Review | None = None, apply_command: str | None = None) -> str:
+    """`apply_command` is what writes a link of this site, once an id is added. None if nothing does."""
     early_script = (_HERE / "static" / "theme.js").read_text(encoding="utf-8")
     assets = [*(_HERE / "static" / name for name in _ASSETS), *(review.assets if review else ())]
     style, script = (

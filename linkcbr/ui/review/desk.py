@@ -12,11 +12,10 @@ from linkcbr.decisions.current import plain_phrase
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.store.decisions import Recorded
+from linkcbr.ui.report.writable import why_unwritable
 from linkcbr.ui.review.messages import links, sentence
 from linkcbr.ui.review.outcomes import Handled, Outcome, outcomes
 from linkcbr.ui.review.revision import Choices, Revision, choices, revised
-
-TRIED_PAGES = 5  # to learn whether a site can be written at all
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
@@ -61,15 +60,6 @@ class Desk:
         if self._has_edits:
             self._has_edits = False
             self.assistant.update()
-
-    def obstacle(self, proposals: Iterable[Proposal]) -> str | None:
-        """Why no link can be written on this site, if a trial on a few pages says so."""
-        if not self._has_files and self.assistant.settings.source is None:
-            return sentence("a crawled page has no file to write in; name the site's Markdown with --source DIR.")
-        placed_first = sorted((p for p in proposals if p.phrase), key=lambda p: p.source is None)
-        ids = list({proposal.page: proposal.id for proposal in placed_first}.values())[:TRIED_PAGES]
-        plan = self.assistant.apply(ids, dry_run=True) if ids else None
-        return sentence(plan.refused[0].why) if plan and not plan.changes else None
 
     def outcomes(self) -> dict[str, Outcome]:
         return outcomes(self.assistant, self._handled) if self._handled else {}
@@ -118,8 +108,8 @@ class Desk:
         assistant, ids = self.assistant, [proposal.id for proposal in proposals]
         if revision:
             ids, proposals = ids[:1], [assistant.remember(revised(assistant.site, proposals[0], revision))]
-        if obstacle := self.obstacle([]):
-            paths, whys = {}, {proposal.id: obstacle for proposal in proposals}
+        if obstacle := why_unwritable(assistant, []):
+            paths, whys = {}, {proposal.id: sentence(obstacle) for proposal in proposals}
         else:
             plan = assistant.apply([proposal.id for proposal in proposals])
             paths = {key: change.path for change in plan.changes for key in change.ids}

@@ -1,5 +1,6 @@
 """The report of a site that is under review, kept true to its files."""
 
+import time
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -7,7 +8,9 @@ from msgspec.structs import replace
 from linkcbr.assistant import Assistant
 from linkcbr.site import Site
 from linkcbr.ui.report.render import Review, render
+from linkcbr.ui.report.writable import why_unwritable
 from linkcbr.ui.review.desk import Desk
+from linkcbr.ui.review.messages import sentence
 
 _STATIC = Path(__file__).parent / "static"
 _ASSETS = [_STATIC / name for name in ("review.css", "client.js", "cards.js", "refresh.js", "change.js", "review.js")]
@@ -18,6 +21,7 @@ class LiveReport:
         self._assistant, self._desk = assistant, desk
         self._seen: tuple[Site, str] | None = None
         self._version = 0
+        self.seconds = 0.0  # that the page last took to make
         self._page: tuple[int, str] | None = None
 
     def version(self) -> int:
@@ -31,10 +35,13 @@ class LiveReport:
     def page(self) -> str:
         version = self.version()
         if self._page is None or self._page[0] != version:
+            start = time.monotonic()
             audit = self._assistant.audit()
             self._desk.offer(audit.all_proposals)
             accepted = {link[:2] for link in self._assistant.feedback.accepted_links(self._assistant.site)}
             open_first = sorted(audit.proposals, key=lambda p: (p.page, p.target) in accepted)
-            review = Review(_ASSETS, version, accepted, self._desk.obstacle(audit.all_proposals))
+            obstacle = why_unwritable(self._assistant, audit.all_proposals)
+            review = Review(_ASSETS, version, accepted, obstacle and sentence(obstacle))
             self._page = version, render(replace(audit, proposals=open_first), review)
+            self.seconds = time.monotonic() - start
         return self._page[1]

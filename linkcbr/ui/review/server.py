@@ -62,7 +62,7 @@ def review_app(desk: Desk, report: "LiveReport", port: int, token: str) -> Flask
     @app.get(f"/{token}/state")
     def state() -> Response:
         with turn:
-            return _json({"version": report.version(), "outcomes": desk.outcomes()})
+            return _json({"version": report.version(), "seconds": report.seconds, "outcomes": desk.outcomes()})
 
     @app.get(f"/{token}/choices/<proposal_id>")
     def choices(proposal_id: str) -> Response:

@@ -2,6 +2,7 @@
 
 const POLL_MILLISECONDS = 1000;
 const NOTICE_MILLISECONDS = 700;
+const PAUSE_FACTOR = 4; // times the time that a page takes to make
 const KEYS = { a: "accept", r: "reject", n: "never", c: "change" };
 
 const desk = document.querySelector(".desk");
@@ -55,7 +56,9 @@ async function refresh() {
   const state = await server.ask("state");
   outcomes = state.outcomes;
   paint();
-  if (String(state.version) !== document.body.dataset.version) replaceContent(await (await server.fetch(".")).text());
+  // Decisions wait while the server makes a page, so on a large site that is left to a pause in the work.
+  const isPause = Date.now() - lastAction > PAUSE_FACTOR * state.seconds * 1000;
+  if (isPause && String(state.version) !== document.body.dataset.version) replaceContent(await (await server.fetch(".")).text());
   if (pollFailed) say("The page is up to date again.");
   pollFailed = false;
 }
