@@ -117,6 +117,10 @@ class Page(Struct, frozen=True, gc=False):
     labels: tuple[Label, ...] = ()
     has_flat_markup: bool = False  # no link can stand in one of its spans or tables, nor around a span
     damage: str = ""  # the first fault in its markup, in spite of which it was read
+    notes: tuple[tuple[str, str], ...] = ()  # keys and values that its generator needs again for the whole site
+
+    def noted(self, key: str) -> list[str]:
+        return [value for name, value in self.notes if name == key]
 
     def words(self, part: Block | Span | Link) -> str:
         """The text of `part` as a browser shows it."""

@@ -59,6 +59,11 @@ def table_of(value: Any) -> Table:
     return value if isinstance(value, dict) else {}
 
 
+def tables_of(value: Any) -> list[Table]:
+    """The tables of a value that may be one or a list."""
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+
+
 def merged(parent: Any, child: Any, depth: int = 8) -> Any:
     """`child` laid over `parent`, table by table."""
     if not (depth and isinstance(parent, dict) and isinstance(child, dict)):

@@ -38,6 +38,7 @@ class Ending(Enum):
     FOLDER = "guide/"
     BARE = "guide"
     STEM = "guide/index"
+    STEM_FOLDER = "guide/, by its source's path and not by its address"
     SECTION = "a part of the page, where that is spelt in another way than the page"
 
 

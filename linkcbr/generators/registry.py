@@ -6,18 +6,22 @@ from typing import NamedTuple
 from linkcbr.errors import LinkcbrError
 from linkcbr.generators.base import Generator
 from linkcbr.generators.html import HtmlFolder
-from linkcbr.generators.hugo import Hugo
-from linkcbr.generators.jekyll import Jekyll
+from linkcbr.generators.hugo.generator import Hugo
+from linkcbr.generators.jekyll.generator import Jekyll
+from linkcbr.generators.mdbook import MdBook
 from linkcbr.generators.mkdocs.generator import MkDocs
 from linkcbr.generators.obsidian import Obsidian, Quartz
 from linkcbr.generators.repository import Repository
 from linkcbr.generators.sphinx.generator import Sphinx
+from linkcbr.generators.zola import Zola
 
 # Where a folder has the configurations of two, the earlier one counts.
 GENERATORS: tuple[type[Generator], ...] = (
     MkDocs,
     Sphinx,
+    Zola,
     Hugo,
+    MdBook,
     Jekyll,
     Quartz,
     Obsidian,
@@ -40,7 +44,6 @@ UNREAD = (
     Unread("Docusaurus", ("docusaurus.config.js", "docusaurus.config.ts"), ("docs", "build")),
     Unread("Astro", ("astro.config.mjs", "astro.config.ts"), ("src/content/docs", "dist")),
     Unread("Eleventy", (".eleventy.js", "eleventy.config.js", "eleventy.config.mjs"), ("_site",)),
-    Unread("mdBook", ("book.toml",), ("src", "book/html", "book")),
     Unread("Quarto", ("_quarto.yml",), ("_site", "_build/html", "public", ".")),
     Unread("Pelican", ("pelicanconf.py",), ("content", "output")),
     Unread("VuePress", (".vuepress",)),

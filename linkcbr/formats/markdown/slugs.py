@@ -21,6 +21,18 @@ def hugo(heading: str) -> str:
     return kept.replace(" ", "-") or "heading"
 
 
+def hugo_ascii(heading: str) -> str:
+    return hugo(unicodedata.normalize("NFD", heading).encode("ascii", "ignore").decode())
+
+
+def blackfriday(heading: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", heading.lower())) or "heading"
+
+
+def unknown(heading: str) -> None:
+    """For a site whose headings get no ids, or get them in a way that linkcbr does not know."""
+
+
 def kramdown_gfm(heading: str) -> str:
     return github(heading.replace("\t", " "))
 

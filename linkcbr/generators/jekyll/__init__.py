@@ -1,0 +1,1 @@
+"""Jekyll, also as GitHub Pages runs it."""
