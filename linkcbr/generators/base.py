@@ -1,6 +1,7 @@
 """What every generator offers. The defaults are what most of them do."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -18,11 +19,11 @@ from linkcbr.formats.markdown.rules.boxes import BOXES
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
 from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, critic_comment, emoji, formula, role
 from linkcbr.formats.markdown.rules.templates import macro
-from linkcbr.generators.data import Table, parse_table
+from linkcbr.generators.data import Table, glob_matcher, parse_table
 from linkcbr.generators.links import Links
 from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
-from linkcbr.names import file_at, is_markdown_name, is_page_name, published_address
+from linkcbr.names import HTML_SUFFIXES, file_at, is_markdown_name, is_page_name, published_address
 from linkcbr.site import Site
 from linkcbr.sources import Sources, Stamp, checkout_of, ignored_below, shown_path, walk
 from linkcbr.store.cache import digest
@@ -62,6 +63,7 @@ class Generator:
         self.mounts: dict[str, Path] = {}  # further folders of pages, by what their names start with: "blog/"
         self.inputs: dict[Path, Stamp | None] = {}  # the files that it has read or looked for
         self._texts: list[str] = []
+        self._ignore_files: dict[Path, Callable[[str], bool]] = {}
         self.configure()
         self.version = digest(self.name, *self._texts)  # of all that `parse` may depend on
 
@@ -197,6 +199,22 @@ class Generator:
     def exists(self, path: Path) -> bool:
         stamp = self.inputs[path] = self.sources.stamp(path)
         return stamp is not None
+
+    def is_made_before_build(self, name: str) -> bool:
+        """Whether a file that is missing is one that git ignores by name, as it does what a script writes."""
+        if not self.format_of(name) or name.lower().endswith(HTML_SUFFIXES):
+            return False
+        path = Path(os.path.normpath(self.path_of(name)))
+        folders = (folder for folder in path.parents if folder.resolve().is_relative_to(self.checkout))
+        return any(self._ignored_in(folder)(path.relative_to(folder).as_posix()) for folder in folders)
+
+    def _ignored_in(self, folder: Path) -> Callable[[str], bool]:
+        if folder not in self._ignore_files:
+            self._ignore_files[folder] = lambda name: False
+            with suppress(LinkcbrError):
+                if text := self.read_text(folder / ".gitignore"):
+                    self._ignore_files[folder] = glob_matcher(text.splitlines(), ".gitignore", None)
+        return self._ignore_files[folder]
 
     def read_text(self, path: Path) -> str:
         """Of a file that configures the site. Empty if there is none."""

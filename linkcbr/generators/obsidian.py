@@ -84,6 +84,7 @@ class Quartz(Obsidian):
     name = "Quartz"
     configurations = ("quartz.config.ts", "quartz.config.yaml")
     folders = ("content", "public")
+    finds_by_ending = False
 
     def configure(self) -> None:
         self.root = self.folder / "content"

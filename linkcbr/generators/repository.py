@@ -3,6 +3,7 @@
 import posixpath
 import re
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec.structs import replace
@@ -15,11 +16,14 @@ from linkcbr.generators.links import BY_ADDRESS, BY_FILE, Ending, Links, Spellin
 from linkcbr.generators.macros import unwrap
 from linkcbr.generators.wikilinks import Wikilinks
 from linkcbr.model import Page
-from linkcbr.names import DOCS_FOLDERS, FIXTURES, folder_of, is_markdown_name, published_address
+from linkcbr.names import DOCS_FOLDERS, FIXTURES, folder_of, is_about_the_project, is_markdown_name, published_address
 from linkcbr.site import Destination, Reach, Site
 
 if TYPE_CHECKING:
     from linkcbr.formats.markdown.page import MarkdownPage
+
+MIN_ADDRESSES = 3  # that show a folder to be published
+SURE_SHARE = 0.9
 
 _HOSTS_FRAGMENT = r"readme(?:-ov-file)?|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?"
 _README = r"(?i)(?<![^/])readme(?=\.\w+$)"
@@ -28,7 +32,8 @@ _README = r"(?i)(?<![^/])readme(?=\.\w+$)"
 class RepositoryLinks(Links["Repository"]):
     def __init__(self, site: Site, generator: "Repository") -> None:
         super().__init__(site, generator)
-        self.safe = () if generator.publisher else BY_FILE
+        self._is_published = generator.is_published(site.pages)
+        self.safe = () if self._is_published else BY_FILE
 
     @property
     def safe_when_built(self) -> tuple[Spelling, ...]:
@@ -47,16 +52,20 @@ class RepositoryLinks(Links["Repository"]):
         found = self._by_path(page, link.target)
         if found.reach is Reach.PAGE:
             return self._with_hosts_fragments(found)
-        is_unsure = link.wrapper.before or (self.generator.publisher and not is_markdown_name(found.target))
-        return not_checked(href) if found.reach is Reach.MISSING and is_unsure else found
+        if found.reach is not Reach.MISSING:
+            return found
+        is_sure = is_markdown_name(found.target) or not self._is_published or self._are_addresses_right
+        return found if is_sure and not link.wrapper.before else not_checked(href)
 
     def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
-        return self._wikilinks.heading(target, name) if spelling.wrapper.before.endswith(f"{hrefs.WIKI}:") else name
+        return self._wikilinks.fragment(target, name, spelling)
 
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
-        is_ambiguous = self._wikilinks.is_ambiguous(target.name)
-        found = super().paths(page, target, own, other)
-        return {each: path for each, path in found.items() if not (is_ambiguous and each.start is Start.LAST)}
+        found, count = super().paths(page, target, own, other), self._wikilinks.telling_parts(page, target.name)
+        for spelling in [each for each in found if each.start is Start.LAST and count > 1]:
+            whole = found.get(spelling._replace(start=Start.TOP), "")
+            found[spelling] = "/".join(whole.split("/")[-count:]) if self.generator.finds_by_ending else whole
+        return found
 
     def _by_path(self, page: Page, href: str) -> Destination:
         """As a file or folder of the repository, or else at the address that most generators would give it."""
@@ -85,6 +94,13 @@ class RepositoryLinks(Links["Repository"]):
         return replace(found, fragment=fragment.lower() if fragment.lower() in ids else fragment)
 
     @cached_property
+    def _are_addresses_right(self) -> bool:
+        """Whether so many links work at the addresses that were guessed that the guess is the generator's rule."""
+        links = [(page, href) for page in self.site.pages.values() for href in page.hrefs if _is_address(href)]
+        working = sum(self._by_path(page, href).reach is not Reach.MISSING for page, href in links)
+        return not self.generator.publisher and working >= SURE_SHARE * len(links)
+
+    @cached_property
     def _readmes(self) -> dict[str, str]:
         """The page that each folder shows."""
         return {posixpath.dirname(name) or ".": name for name in self.site.pages if re.search(_README, name)}
@@ -98,6 +114,7 @@ class Repository(Generator):
     name = "Markdown"
     links: ClassVar[type[Links[Any]]] = RepositoryLinks
     dialect = Dialect((*WIKI_RULES, *USUAL_RULES), is_githubs=True, link_forms={hrefs.WIKI: wikilink_around})
+    finds_by_ending = True  # `[[b/c]]` finds a/b/c.md
     _others: frozenset[str] = frozenset()  # the folders of projects that lie in it
 
     def configure(self) -> None:
@@ -124,9 +141,18 @@ class Repository(Generator):
 
     def menu(self, pages: Pages) -> list[str] | None:
         """A code host shows no menu, and a wiki lists all its pages."""
-        if self.publisher:
-            return None
-        return menu_entries(pages) if Wikilinks(pages, ()).are_used else []
+        if Wikilinks(pages, ()).are_used:
+            return menu_entries(pages)
+        return None if self.is_published(pages) else []
+
+    def is_published(self, pages: Pages) -> bool:
+        """Whether some generator makes a site of this folder, as when its links name addresses rather than files."""
+        links = [(page, href) for page in pages.values() for href in page.hrefs]
+        files = sum(is_markdown_name(href.partition("#")[0]) and not urls.has_host(href) for _, href in links)
+        paths = (posixpath.join("/", folder_of(page.name), href) for page, href in links if _is_address(href))
+        enough = max(MIN_ADDRESSES, files + 1)
+        addresses = (path for path in paths if self.sources.stamp(f"{self.root}{path.partition('#')[0]}") is None)
+        return self.publisher is not None or len(list(islice(addresses, enough))) == enough
 
     def read_markdown(self, source: "MarkdownPage", outline: bool) -> Page:
         address, front = self.address_of(source.name), source.front
@@ -137,4 +163,12 @@ class Repository(Generator):
         former = (posixpath.join("/", folder_of(source.name), old) for old in front.texts("aliases", "redirect_from"))
         paths = (posixpath.normpath(old).strip("/") for old in former)
         aliases = tuple(path if path.endswith(".html") else path + "/" for path in paths)
-        return replace(source.read(address, front.text("title"), outline), aliases=aliases)
+        page = source.read(address, front.text("title"), outline)
+        is_unlisted = "/" not in page.name and is_about_the_project(page.name)  # the host links to these itself
+        return replace(page, aliases=aliases, meta=replace(page.meta, is_unlisted=is_unlisted))
+
+
+def _is_address(href: str) -> bool:
+    """Whether it is a path within the site that could only be a page's address, or a folder."""
+    path = href.partition("#")[0]
+    return bool(path) and not urls.has_host(path) and posixpath.splitext(path)[1] in ("", ".html")

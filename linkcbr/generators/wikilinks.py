@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from linkcbr import hrefs, urls
+from linkcbr.generators.links import Spelling
 from linkcbr.model import Kind, Page
 from linkcbr.names import folder_of, is_markdown_name
 from linkcbr.site import Destination, Reach
+from linkcbr.text.languages import is_language
 
 
 class Wikilinks:
@@ -32,14 +34,20 @@ class Wikilinks:
             return Destination(Reach.FILE, name)
         return Destination(Reach.PAGE, name, self.id_of(self._pages[name], sections[-1]) if sections else "")
 
-    def is_ambiguous(self, name: str) -> bool:
-        """Whether another file has the same last part."""
-        return len(self._by_ending.get(_key(posixpath.basename(name)), ())) > 1
+    def telling_parts(self, page: Page, name: str) -> int:
+        """How many of its last parts tell the file from all others, in a link on `page`."""
+        parts = _key(name).split("/")
+        counts = range(1, len(parts))
+        return next((count for count in counts if len(self._ending_in(page, "/".join(parts[-count:]))) < 2), len(parts))
 
     @staticmethod
     def id_of(page: Page, heading: str) -> str:
         """The id of the section that a link names by its heading's words."""
         return next((name for name in page.ids if _letters(name) == _letters(heading)), heading)
+
+    def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
+        """See `Links.fragment`."""
+        return self.heading(target, name) if hrefs.split_tag(spelling.wrapper.before)[0] == hrefs.WIKI else name
 
     def heading(self, page: Page, fragment: str) -> str | None:
         """The reverse of `id_of`, without the signs that a wikilink cannot hold."""
@@ -54,7 +62,14 @@ class Wikilinks:
         for key in exact:
             if (named := self._by_ending.get(key)) and _key(named[0]) == key:
                 return named[0]
-        return next(iter(self._by_ending.get(exact[0], ())), None)
+        return next(iter(self._ending_in(page, exact[0])), None)
+
+    def _ending_in(self, page: Page, key: str) -> list[str]:
+        """A translation in a folder of its own is a wiki of its own."""
+        named, (top, slash, _) = self._by_ending.get(key, []), page.name.partition("/")
+        if len(named) > 1 and slash and is_language(re.split("[-_]", top)[0]):
+            return [name for name in named if name.startswith(top + slash)] or named
+        return named
 
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:

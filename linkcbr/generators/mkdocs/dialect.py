@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from linkcbr import hrefs
 from linkcbr.formats.markdown import slugs
 from linkcbr.formats.markdown.dialect import Dialect, Included, Rule
 from linkcbr.formats.markdown.rules import python_markdown
@@ -13,9 +14,12 @@ from linkcbr.formats.markdown.rules.boxes import BOXES
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK, code
 from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, critic_comment, emoji, formula, inert
 from linkcbr.formats.markdown.rules.templates import macro
+from linkcbr.formats.markdown.rules.wiki import wikilink, wikilink_around
 from linkcbr.generators.data import Table, text_of, texts_of
 from linkcbr.generators.mkdocs.configuration import Configuration
 from linkcbr.generators.mkdocs.snippets import part_of
+
+WIKILINK_PLUGINS = ("ezlinks", "roamlinks", "obsidian-bridge")
 
 _PLUGINS_WITHOUT_MACROS = {"blog", "i18n", "linkcbr", "meta", "minify", "redirects", "rss", "search", "social", "tags"}
 _EXTENSION_WITH_MACROS = "include|macro|jinja|variable|click|typer|doc"
@@ -40,10 +44,12 @@ def dialect_of(configuration: Configuration, read_included: Callable[..., Includ
         paths, text = read_included(*(folder / file for folder in folders))
         return Included(paths, text and part_of(text, part))
 
+    has_wikilinks = not plugins.keys().isdisjoint(WIKILINK_PLUGINS)
     has_hooks = bool(configuration.values.get("hooks"))
     has_macro_extension = any(re.search(_EXTENSION_WITH_MACROS, name) for name in extensions)
     return Dialect(
-        _rules(extensions),
+        (*([wikilink] if has_wikilinks else []), *_rules(extensions)),
+        link_forms={hrefs.WIKI: wikilink_around} if has_wikilinks else {},
         slug=partial(slug or slugs.python_markdown, separator=text_of(toc.get("separator"), "-")),
         are_ids_known=slug is not None,
         is_python_markdown=True,

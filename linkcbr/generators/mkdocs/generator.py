@@ -3,20 +3,22 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from linkcbr import urls
+from linkcbr import hrefs, urls
 from linkcbr.formats.values import parse_language
 from linkcbr.generators.base import Generator, Pages, menu_entries
 from linkcbr.generators.data import glob_matcher, table_of, text_of
-from linkcbr.generators.links import BY_FILE, Links, not_checked
+from linkcbr.generators.links import BY_FILE, Links, Spelling, not_checked
 from linkcbr.generators.macros import has_macro
 from linkcbr.generators.mkdocs.blog import Blog
 from linkcbr.generators.mkdocs.configuration import Configuration
-from linkcbr.generators.mkdocs.dialect import dialect_of, id_prefixes
+from linkcbr.generators.mkdocs.dialect import WIKILINK_PLUGINS, dialect_of, id_prefixes
 from linkcbr.generators.mkdocs.translations import Translations
+from linkcbr.generators.wikilinks import Wikilinks
 from linkcbr.model import Page
 from linkcbr.names import file_at, folder_of, is_index, is_markdown_name, published_address
 from linkcbr.site import Destination, Reach
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
 
 NAV_PLUGINS = ("awesome-pages", "awesome-nav", "literate-nav")
 PAGE_MAKING_PLUGINS = ("gen-files", "api-autonav", "mkdocs-autoapi", "mkapi", "monorepo", "multirepo", "mkdoxy")
-LINK_FINDING_PLUGINS = ("autolinks", "ezlinks", "roamlinks", "obsidian-bridge")  # by a file's name alone
 GENERATED_FILES = ("404.html", "sitemap.xml", "sitemap.xml.gz", "objects.inv", "llms.txt", "llms-full.txt")
 FEEDS = ("feed_rss_created.xml", "feed_rss_updated.xml", "feed_json_created.json", "feed_json_updated.json")
 
@@ -36,7 +37,9 @@ class _Links(Links["MkDocs"]):
 
     def resolve(self, page: Page, href: str) -> Destination:
         """MkDocs rewrites a link to a file of the docs. Any other stays as it is, and so is an address."""
-        project = self.generator
+        project, (form, target) = self.generator, hrefs.split_tag(href)
+        if form == hrefs.WIKI:
+            return self._wikilinks.resolve(page, target)
         if has_macro(href) or urls.has_host(href):
             return self.resolve_html(page, href)
         href = re.sub(r"\.md/(?=#|$)", ".md", href)  # MkDocs forgives the slash
@@ -62,6 +65,13 @@ class _Links(Links["MkDocs"]):
 
     def resolve_image(self, page: Page, href: str) -> Destination:
         return self.follow(page, href)
+
+    def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
+        return self._wikilinks.fragment(target, name, spelling)
+
+    @cached_property
+    def _wikilinks(self) -> Wikilinks:
+        return Wikilinks(self.site.pages, self.site.files)
 
     def _missing_page(self, href: str, found: Destination) -> Destination:
         project, site = self.generator, self.site
@@ -96,7 +106,7 @@ class MkDocs(Generator):
         self.blog = Blog(plugins["blog"]) if "blog" in plugins else None
         self.translations = Translations(plugins.get("i18n", {}))
         self.makes_pages = not plugins.keys().isdisjoint(PAGE_MAKING_PLUGINS)
-        self.finds_links = not plugins.keys().isdisjoint(LINK_FINDING_PLUGINS)
+        self.finds_links = not plugins.keys().isdisjoint(("autolinks", *WIKILINK_PLUGINS))  # by a file's name alone
         validation = table_of(configuration.values.get("validation"))
         self.rewrites_rooted_links = (validation | table_of(validation.get("links"))).get(
             "absolute_links"

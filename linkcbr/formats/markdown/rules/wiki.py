@@ -1,6 +1,7 @@
 """Wikilinks, and what else Obsidian adds."""
 
 import re
+from html import unescape
 
 from linkcbr import hrefs
 from linkcbr.errors import EditError
@@ -11,8 +12,11 @@ from linkcbr.formats.markdown.rules.patterns import bracketed
 
 
 @rule(r"(?P<embed>!?)\[\[(?P<note>[^\[\]|\n]{1,500}?)(?:\\?\|(?P<shown>[^\[\]\n]{0,500}))?\]\](?!\()", "![[", "[[")
-def wikilink(masker: Masker, found: re.Match[str]) -> int:
-    target = found["note"].strip()
+def wikilink(masker: Masker, found: re.Match[str]) -> int | None:
+    line = masker.text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
+    if line.rfind("<code") > line.rfind("</code"):
+        return None
+    target = unescape(found["note"]).strip()
     href = masker.link(hrefs.tagged(hrefs.WIKI, target), *found.span("note"))
     words = "" if found["embed"] else found["shown"] or target.lstrip("#").replace("#", " > ")
     literal = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", words)
