@@ -16,6 +16,7 @@ from linkcbr.audit.tracking import BrokenLinks
 from linkcbr.config import Settings
 from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
+from linkcbr.mend.model import CHOICES, ID_START, Answer, Choice, Mend, Question
 from linkcbr.model import Proposal
 from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, wanted_for
 from linkcbr.propose.outdated import why_outdated
@@ -179,13 +180,18 @@ class Assistant:
         return self.feedback.reject(self.site, self.find(ids))
 
     def apply(self, ids: Sequence[str], *, dry_run: bool = False) -> "Plan":
-        """Write these links, and record them as accepted. The result holds the `ids` written and those `refused`."""
+        """Write these proposals, which are recorded as accepted, and these choices of mends.
+
+        The result holds the `ids` written and those `refused`.
+        """
         self.update(relearn=False)
-        found = self._work.look_up(ids := _plain(ids))
+        choices = [key for key in _plain(ids) if key.startswith(ID_START)]
+        found = self._work.look_up(ids := [key for key in _plain(ids) if key not in choices])
         site = self._work.with_generated({proposal.target for proposal in found.values()})
         whys = {key: self._why_outdated(site, found[key], True) if key in found else _UNKNOWN_ID for key in ids}
         refused = {key: why for key, why in whys.items() if why}
-        return self._write(site, [found[key] for key in ids if key not in refused], refused, dry_run, record=True)
+        proposals = [found[key] for key in ids if key not in refused]
+        return self._write(site, proposals, refused, dry_run, record=bool(proposals), choices=choices)
 
     def apply_all(self, *, dry_run: bool = False) -> "Plan":
         """Write each link of `suggest` that has a place, unless triage is against it. Nothing is recorded.
@@ -197,6 +203,32 @@ class Assistant:
         self.update()
         wanted, skipped = for_apply_all(self.propose(self._asked()))
         return replace(self._write(self.site, wanted, {}, dry_run, record=False), skipped=skipped)
+
+    def mends(self, pages: Iterable[str] | None = None) -> list[Mend]:
+        """Each broken or empty link on `pages`, with where it may be meant to lead. The default is as `path` named."""
+        names = self._asked() if pages is None else map(self._work.known, pages)
+        return [listed.mend for listed in self._work.mender().listed(names)]
+
+    def mend_all(self, *, dry_run: bool = False) -> "Plan":
+        """Write the first choice of each mend that is sure."""
+        self.update()
+        sure = [mend.choices[0].id for mend in self.mends() if mend.sure]
+        return self._write(self.site, [], {}, dry_run, record=False, choices=sure, pages=self._asked())
+
+    def places(
+        self, page: str, words: str, before: str = "", after: str = "", old: str = "", limit: int = CHOICES
+    ) -> list[Choice]:
+        """Where these words on `page` may lead, best first. They need not be a link, or be in the page yet.
+
+        `before` and `after` are the rest of their sentence, and `old` is any address that they have.
+        """
+        return self._work.mender().choices(Question(self._work.known(page), words, before, after), old, limit)
+
+    def rank_places(self, page: str, words: str, before: str = "", after: str = "", limit: int = 50) -> list[Answer]:
+        """As `places`, but without spelling any address, and so quick enough for each keystroke."""
+        return self._work.finder().answers(self.site, [Question(self._work.known(page), words, before, after)], limit)[
+            0
+        ]
 
     def why_outdated(self, proposal: Proposal) -> str | None:
         """Why a proposal that was shown no longer fits the site, as of the last `update`, or the decisions."""
@@ -288,14 +320,21 @@ class Assistant:
         return History(Journal(self.location.folder), lambda: self.positions)
 
     def _write(
-        self, site: Site, proposals: list[Proposal], refused: dict[str, str], dry_run: bool, record: bool
-    ) -> "Plan":
+        self, site: Site, proposals: list[Proposal], refused: dict[str, str], dry_run: bool, record: bool,
+        choices: Sequence[str] = (), pages: Iterable[str] | None = None,
+    ) -> "Plan":  # fmt: skip
+        """`choices` are ids among the mends of `pages`, or of any page."""
         from linkcbr.edit.apply import plan_edits
         from linkcbr.edit.plan import Plan, Refusal
         from linkcbr.edit.writing import write_plan
 
         plan = plan_edits(site, proposals, self.positions)
         plan = Plan(plan.changes, [*(Refusal(*refusal) for refusal in refused.items()), *plan.refused])
+        if choices:
+            from linkcbr.mend.writing import plan_mends
+
+            listed = self._work.mender().listed(self.site.pages if pages is None else pages)
+            plan = plan_mends(self.site, self.positions, listed, choices, plan)
 
         def accept(written: list[str]) -> Recorded:
             self.recorded = self.feedback.accept(site, [p for p in proposals if p.id in written])

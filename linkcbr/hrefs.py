@@ -10,6 +10,7 @@ WIKI = "wiki"  # [[Page#Heading]]
 
 _TAG = "linkcbr-"
 UNKNOWN = f"{_TAG}unknown:"  # the href of a link whose address only the build knows
+EMPTY = f"{_TAG}empty:"  # that of `[words]()`, by which an author asks where the words should lead
 
 
 def tagged(form: str, target: str) -> str:

@@ -27,6 +27,8 @@ from linkcbr.store.cache import Cache
 from linkcbr.store.shown import Shown
 
 if TYPE_CHECKING:
+    from linkcbr.mend.finder import Finder
+    from linkcbr.mend.mender import Mender
     from linkcbr.propose.engine import Engine
 
 _NO_HOME = "https://documents.invalid/"  # keeps the decisions on documents in memory apart from any project's
@@ -72,6 +74,8 @@ class Workspace:
         self._site: Site | None = None
         self._positions: Positions | None = None
         self._engine: Engine | None = None
+        self._finder: Finder | None = None
+        self._mender: Mender | None = None
         self.next_expiry = math.inf  # when the first of the learnt pages expires, and so stops being a target
 
     @property
@@ -100,7 +104,7 @@ class Workspace:
         if self.reader.state != self.state or before is None:
             self._site = self._read(outline=False)
         if relearn and self.is_behind:
-            self._engine = None
+            self._engine = self._finder = self._mender = None
         return Changes(*self.site.changes_since(before))
 
     def edit(self, path: Path, text: str) -> None:
@@ -133,6 +137,21 @@ class Workspace:
             expiries = (page.meta.expires or 0 for page in site.pages.values())
             self.next_expiry = min((time for time in expiries if time > now), default=math.inf)
         return self._engine
+
+    def finder(self) -> "Finder":
+        from linkcbr.mend.finder import Finder
+
+        engine = self.engine()
+        if self._finder is None or self._finder.engine is not engine:
+            self._finder = Finder(engine)
+        return self._finder
+
+    def mender(self) -> "Mender":
+        from linkcbr.mend.mender import Mender
+
+        if self._mender is None or self._mender.site is not self.site:
+            self._mender = Mender(self.site, self.positions(self.site), self.finder)
+        return self._mender
 
     def ranked(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:
         """Best first, with their verdicts, and without those that were rejected."""

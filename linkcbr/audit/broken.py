@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from linkcbr import urls
 from linkcbr.edit.positions import Occurrence
-from linkcbr.hrefs import PAGE, as_written, split_tag
+from linkcbr.hrefs import EMPTY, PAGE, as_written, split_tag
 from linkcbr.model import Page, Position
 from linkcbr.names import is_page_name
 from linkcbr.site import Destination, Reach, Site, is_error_page
 
 # So many links of one kind, to so many places, do not fail on a living site unless linkcbr has misread it.
 FLOOD_LINKS, FLOOD_TARGETS = 100, 30
-NO_FRAGMENT = "no such fragment"
+NO_FRAGMENT, EMPTY_LINK = "no such fragment", "empty link"
 
 Locate = Callable[[Page, Sequence[str]], Sequence[Sequence[Occurrence]]]
 Faults = dict[str, str]  # why each broken href of a page is broken
@@ -72,7 +72,9 @@ class LinkChecker:
         site, faults = self._site, {}
         for href in page.hrefs:
             found = site.resolve(page, href)
-            if found.reach is Reach.PAGE:
+            if href == EMPTY:
+                faults[href] = EMPTY_LINK
+            elif found.reach is Reach.PAGE:
                 if found.target != page.name:
                     self.linked.add(found.target)
                 if found.fragment and not _has_fragment(site.pages[found.target], self._ids(found.target), found, href):
@@ -133,7 +135,7 @@ def _report_floods_once(site: Site, faults: dict[str, Faults]) -> None:
 def _kind_of(href: str, by_fragment: bool) -> str:
     """What links have in common that a generator follows in one way."""
     form, target = split_tag(href)
-    if urls.has_host(target) or form == PAGE:
+    if urls.has_host(target) or form == PAGE or href == EMPTY:
         return "other"
     if by_fragment:
         return "#" if "#" in target else ""

@@ -53,7 +53,7 @@ class Source(ABC):
 
     def change_link(self, link: WrittenLink, href: str, earlier: Sequence[TextEdit] = ()) -> list[TextEdit]:
         """The edits that make `link` lead to `href` and leave every other link as it is, or else `EditError`."""
-        edits = [TextEdit(*link.address, self.address_text(href))]
+        edits = [self.address_edit(link, href)]
         self.check_change(link, href, edits, earlier)
         return edits
 
@@ -66,6 +66,10 @@ class Source(ABC):
             (link.href, as_written(href))
         ]:
             raise EditError("the new address would change the page in other ways; mend this link by hand.")
+
+    def address_edit(self, link: WrittenLink, href: str) -> TextEdit:
+        """The edit that gives `link` this address, unchecked."""
+        return TextEdit(*link.address, self.address_text(href))
 
     def address_text(self, href: str) -> str:
         """`href` as it is typed in place of a link's address."""

@@ -37,9 +37,9 @@ class Corpus:
         self.tokens = tokens = text.numbered(vocabulary)
         self.titles = tokenize([page.title for page in pages], vocabulary)
         self.descriptions = tokenize([page.meta.description for page in pages], vocabulary)
-        self.topic = _topics(tokens, vocabulary)
-        self.title_topic = _topics(self.titles, vocabulary)
-        self.description_topic = _topics(self.descriptions, vocabulary)
+        self.topic = topics_of(tokens, vocabulary)
+        self.title_topic = topics_of(self.titles, vocabulary)
+        self.description_topic = topics_of(self.descriptions, vocabulary)
 
         fields = ("start", "kind", "level", "in_table", "is_off")
         page, start, kind, level, in_table, is_off = _columns([p.blocks for p in pages], *fields)
@@ -107,7 +107,7 @@ def _columns(parts: Sequence[Sequence[object]], *fields: str) -> list[Array]:
     return [page, *(np.fromiter(map(attrgetter(field), everything), np.int64, len(page)) for field in fields)]
 
 
-def _topics(tokens: Tokens, vocabulary: Vocabulary) -> Array:
+def topics_of(tokens: Tokens, vocabulary: Vocabulary) -> Array:
     """For each word, the term that says what a text is about: its stem, or without spaces, two characters."""
     topics = np.where(tokens.is_function, 0, tokens.term)
     pairs = np.flatnonzero(tokens.is_unspaced[:-1] & tokens.is_unspaced[1:] & (tokens.gap[1:-1] == 0))

@@ -13,8 +13,8 @@ from linkcbr.ui.process import skip_teardown, tune_process
 from linkcbr.ui.terminal import safe
 
 COMMANDS = (
-    "suggest", "apply", "undo", "accept", "reject", "explain", "profile", "check", "audit", "review", "watch",
-    "evaluate",
+    "suggest", "apply", "undo", "accept", "reject", "explain", "profile", "check", "mend", "audit", "review",
+    "watch", "evaluate",
 )  # fmt: skip
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

@@ -10,7 +10,9 @@ from w3lib.encoding import html_to_unicode
 from linkcbr.errors import PageError
 from linkcbr.formats.html.content import read_content
 from linkcbr.formats.html.elements import switch_in
+from linkcbr.formats.html.empty_links import mark_bare_links, with_empty_links
 from linkcbr.formats.html.metadata import read_meta, read_title
+from linkcbr.hrefs import EMPTY
 from linkcbr.model import Page
 
 MAX_NESTING = 2048  # libxml2's own limit
@@ -34,9 +36,13 @@ def decode(data: bytes, content_type: str | None = None) -> str:
 
 
 def read_html(
-    name: str, html: str, *, address: str | None = None, selector: str | None = None, outline: bool = False
-) -> Page:
-    """`selector` names the content, which is otherwise found. An `outline` leaves the content out."""
+    name: str, html: str, *, address: str | None = None, selector: str | None = None, outline: bool = False,
+    bare_links: bool = True,
+) -> Page:  # fmt: skip
+    """`selector` names the content, which is otherwise found. An `outline` leaves the content out.
+
+    With `bare_links`, an `<a>` in prose without any attribute is an empty link.
+    """
     if not outline and "linkcbr" in html:
         html = _COMMENT.sub(lambda found: switch_in(found[1]) or found[0], html)
     root = _parse(html)
@@ -45,11 +51,15 @@ def read_html(
         return Page(name, address)
     embedded = (element.get("href") or element.get("src") for element in root.iter("area", "frame", "iframe"))
     hrefs = Counter([*_HREFS(root), *filter(None, embedded)])
+    content = None
+    if (bare_links and mark_bare_links(root)) | bool(hrefs.pop(EMPTY, 0)):  # only the content tells which count
+        content = with_empty_links(read_content(root, selector))
+        hrefs.update(link.href for link in content.links if link.href == EMPTY)
     head = (name, address, read_title(root), read_meta(root), tuple(hrefs), (*_IDS(root), *_NAMES(root)))
     images = tuple(dict.fromkeys(src for src in _IMAGES(root) if src and not src.startswith("data:")))
     if outline:
         return Page(*head, images=images)
-    content = read_content(root, selector)
+    content = content or read_content(root, selector)
     hrefs.subtract(link.href for link in content.links)
     navigation = tuple(href for href, count in hrefs.items() if count > 0 and href[:1] != "#")
     return Page(*head, False, *content, navigation, images)

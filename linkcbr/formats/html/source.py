@@ -14,6 +14,7 @@ from linkcbr.edits import Extent, TextEdit, edited, insertion
 from linkcbr.formats.base import Source, WrittenLink
 from linkcbr.formats.html.elements import RAW, UNREAD
 from linkcbr.formats.visible import SEAM, VisibleText, skip_visible, squeezed
+from linkcbr.hrefs import EMPTY
 from linkcbr.model import BLOCK_END, Quote
 
 MAX_REPEATS = 2000  # of one quote on a page
@@ -39,7 +40,8 @@ MARKUP = re.compile(
 )
 _ENTITY = re.compile(r"(&#?\w+;?)")
 _LINKS = re.compile(
-    rf"<(?:!--.*?(?:-->|\Z)|{_raw(['script', 'style', 'textarea', 'template'])}|(a|area|i?frame|img)\s({ATTRIBUTES}))",
+    rf"<(?:!--.*?(?:-->|\Z)|{_raw(['script', 'style', 'textarea', 'template'])}"
+    rf"|(a|area|i?frame|img)(?=[\s>])({ATTRIBUTES}))",
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
@@ -65,6 +67,11 @@ class HtmlSource(Source):
         from linkcbr.formats.html.editor import HtmlEditor
 
         return HtmlEditor(self, earlier).link(quote, href)
+
+    def address_edit(self, link: WrittenLink, href: str) -> TextEdit:
+        if link.href == EMPTY:
+            return TextEdit(*link.address, f' href="{self.address_text(href)}"')
+        return super().address_edit(link, href)
 
     def address_text(self, href: str) -> str:
         return escape(href)
@@ -126,7 +133,9 @@ class HtmlSource(Source):
 
 def _written_links(text: str) -> Iterator[WrittenLink]:
     for tag in _LINKS.finditer(text):
-        if tag[1]:
+        if tag[1] in ("a", "A") and not tag[2].strip():
+            yield WrittenLink(EMPTY, Extent(tag.end(1), tag.end(1)))
+        elif tag[1]:
             wanted = "src" if tag[1].lower().endswith(("frame", "img")) else "href"
             for attribute in _ATTRIBUTE.finditer(text, *tag.span(2)):
                 if attribute[1].lower() == wanted and (value := attribute.lastindex or 1) > 1:

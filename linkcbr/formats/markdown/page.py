@@ -33,7 +33,7 @@ class MarkdownPage:
         title = title or self.heading or title_from_name(self.name)
         added = f"<h1>{escape(title)}</h1>" if self.heading is None else ""  # as themes do
         html = f"<body><main>{added}{self._html}</main></body>"
-        page = read_html(self.name, html, address=address, outline=outline)
+        page = read_html(self.name, html, address=address, outline=outline, bare_links=False)
         tabs, dialect = self._masked.tabs, self._dialect
         is_unsure = not dialect.are_ids_known or bool(tabs and dialect.has_named_tabs)
         has_own_template = (self.front.text("template") or "").endswith(".html")

@@ -42,10 +42,10 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
         click.echo(as_json(result if patch is None else result | {"diff": patch.decode(errors="replace")}))
     else:
         if patch is None:
-            _report(plan, undo=_undo_command(options["path"], options["source"]))
+            report_written(plan, undo=_undo_command(options["path"], options["source"]))
         else:
-            _print_patch(patch)
-        _report_refusals(plan)
+            print_patch(patch)
+        report_refusals(plan)
     if plan.unrecorded:
         warn([f"wrote {counted(len(plan.ids), 'link')}, but did not record that as accepted: {plan.unrecorded}"])
     if assistant.recorded:
@@ -59,7 +59,7 @@ def _undo_command(path: str, source: str | None) -> str:
     return shlex.join(["linkcbr", "undo", *([] if path == "." else [path]), *(["--source", source] if source else [])])
 
 
-def _print_patch(patch: bytes) -> None:
+def print_patch(patch: bytes) -> None:
     """Exact for a file or a pipe; a terminal gets no control characters."""
     if sys.stdout.isatty():
         lines = patch.decode(errors="replace").splitlines()
@@ -68,7 +68,7 @@ def _print_patch(patch: bytes) -> None:
         click.echo(patch, nl=False)
 
 
-def _report(plan: "Plan", undo: str) -> None:
+def report_written(plan: "Plan", undo: str) -> None:
     from linkcbr.sources import shown_path
 
     for change in plan.changes:
@@ -80,7 +80,7 @@ def _report(plan: "Plan", undo: str) -> None:
         click.echo("Nothing to write.")
 
 
-def _report_refusals(plan: "Plan") -> None:
+def report_refusals(plan: "Plan") -> None:
     for why, count in Counter(skipped.why for skipped in plan.skipped).items():
         click.echo(f"Skipped {counted(count, 'proposal')}: {why}", err=True)
     by_reason = defaultdict(list)

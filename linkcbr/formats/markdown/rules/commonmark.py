@@ -8,6 +8,7 @@ from linkcbr.formats.markdown.masked import GAP, Definition, label_key
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.html import comment, tag
 from linkcbr.formats.markdown.rules.patterns import LIST_MARKER, MACRO, bracketed, own_id
+from linkcbr.hrefs import EMPTY
 
 _TITLE = r"""(?:"[^\n]*"|'[^\n]*'|\([^\n]*\))"""
 
@@ -64,6 +65,9 @@ def autolink(masker: Masker, found: re.Match[str]) -> None:
     "]",
 )
 def destination(masker: Masker, found: re.Match[str]) -> None:
+    if not found["href"] and not masker.text.startswith("{", found.end()):  # with attributes it is an anchor
+        masker.put(*found.span("href"), masker.link(EMPTY, *found.span("href")))
+        return
     href = masker.markdown_link(found, "href")
     if "{" in found["href"] or (" " in href and masker.dialect.is_python_markdown):
         masker.put(*found.span("href"), bracketed(href))

@@ -1,0 +1,1 @@
+"""Where a broken or empty link should lead."""

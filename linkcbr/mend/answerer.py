@@ -1,0 +1,95 @@
+"""Weighing the three kinds of evidence on a dead link: the form of its address, history, and the site's words."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from linkcbr import hrefs
+from linkcbr.edit.positions import Positions
+from linkcbr.mend.dead_links import DeadLink
+from linkcbr.mend.history import History, State, Trace, key
+from linkcbr.mend.model import Answer
+from linkcbr.mend.slips import Slips
+from linkcbr.model import Page
+from linkcbr.site import Reach, Site
+from linkcbr.sources import checkout_of
+
+if TYPE_CHECKING:
+    from linkcbr.mend.finder import Finder
+
+TRACED = 0.98  # the probability of a place that history leads to
+AFTER_REMOVAL = 0.6  # the factor for other places, where history shows that the link's own was removed
+STRAYED = "leads to another page since this one moved"
+
+
+class Answerer:
+    def __init__(self, site: Site, positions: Positions, finder: Callable[[], "Finder"]) -> None:
+        self._site, self._positions, self._finder, self._slips = site, positions, finder, Slips(site)
+
+    def answers(self, links: Sequence[DeadLink], limit: int) -> list[list[Answer]]:
+        """The site is learnt only if some link has no plainer answer."""
+        traces = [self._trace(link) for link in links]
+        plain = [self._plain_answers(link, trace) for link, trace in zip(links, traces, strict=True)]
+        asked = [
+            replace(link.question, old=trace.place) if trace else link.question
+            for link, trace, answers in zip(links, traces, plain, strict=True)
+            if answers is None
+        ]
+        learnt = iter(self._finder().answers(self._site, asked, limit) if asked else [])
+        return [
+            _after(trace, next(learnt)) if answers is None else answers[:limit]
+            for trace, answers in zip(traces, plain, strict=True)
+        ]
+
+    def why(self, link: DeadLink) -> str:
+        """Why it is dead, with what history adds to that."""
+        trace = self._trace(link)
+        return f"{link.why}; {trace.reason}" if trace and trace.state is State.REMOVED else link.why
+
+    def strayed(self, page: Page) -> dict[str, str]:
+        """The page's links that its move sent to other pages, and why they are listed.
+
+        Such a link is taken as meant once nothing else on the site is dead for that move.
+        """
+        history = self._history
+        if history is None or not (strayed := sorted(history.strayed(page))):
+            return {}
+        dead = (href for href in page.hrefs if self._site.resolve(page, href).reach is Reach.MISSING)
+        is_unfinished = history.former_key(page) in self._missing or any(
+            history.from_former_name(page, h) for h in dead
+        )
+        return dict.fromkeys(strayed, STRAYED) if is_unfinished else {}
+
+    def _trace(self, link: DeadLink) -> Trace | None:
+        old = link.question.old
+        return self._history.trace(link.page, link.href, old) if old and self._history else None
+
+    def _plain_answers(self, link: DeadLink, trace: Trace | None) -> list[Answer] | None:
+        if trace and trace.state is State.FOUND:
+            return [Answer(trace.place, TRACED, (trace.reason,))]
+        return self._slips.answers(hrefs.as_written(link.href), link.question.old) if link.question.old else None
+
+    @cached_property
+    def _history(self) -> History | None:
+        if not any(map(self._positions.source_of, self._site.pages.values())):
+            return None
+        checkout = checkout_of(self._positions.generator.root.resolve())
+        return History(self._site, self._positions, checkout) if checkout else None
+
+    @cached_property
+    def _missing(self) -> set[str]:
+        found = (self._site.resolve(page, href) for page in self._site.pages.values() for href in page.hrefs)
+        return {key(each.target) for each in found if each.reach is Reach.MISSING}
+
+
+def _after(trace: Trace | None, answers: list[Answer]) -> list[Answer]:
+    if trace is None:
+        return answers
+    if trace.state is State.REMOVED:
+        return [replace(each, probability=each.probability * AFTER_REMOVAL) for each in answers]
+    return [
+        replace(each, reasons=(trace.reason, *each.reasons[:1])) if each.place.target == trace.place.target else each
+        for each in answers
+    ]
