@@ -13,6 +13,7 @@ let analysis = { state: "pending" };
 let version = null;
 let server = null; // a ReviewClient, if this browser may decide
 let review = { outcomes: {} }; // its last answer
+const pending = new Set(); // the ids of decisions that are on their way
 
 // Writing a link rebuilds the site and reloads the page, after which the panel should look as it did.
 const memory = JSON.parse(sessionStorage.getItem("linkcbr-panel")) ?? { isOpen: false };
@@ -21,15 +22,20 @@ const remember = (changes) => sessionStorage.setItem("linkcbr-panel", JSON.strin
 const bare = (address) => address.replace(/(^|\/)index\.html$/, "$1");
 
 function act(path, body) {
+  const [id] = body.ids ?? [];
+  pending.add(id);
+  show();
   server.inTurn(async () => {
     review = await server.ask(path, body).catch((error) => ({ ...review, message: error.message, failed: true }));
+    pending.delete(id);
     show();
   });
 }
 
 function section(heading, entries, isOutward) {
   const decide = server && ((action, id) => act("decide", { action, ids: [id] }));
-  const items = entries.map((entry) => item(entry, isOutward, review.outcomes[entry.proposal.id], decide));
+  const outcomeOf = ({ id }) => (pending.has(id) ? { state: "pending", message: "…" } : review.outcomes[id]);
+  const items = entries.map((entry) => item(entry, isOutward, outcomeOf(entry.proposal), decide));
   const list = element("ul", {}, ...items);
   return items.length ? element("section", { ariaLabel: heading }, element("strong", {}, heading), list) : null;
 }
