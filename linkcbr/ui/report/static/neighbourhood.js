@@ -22,13 +22,16 @@ function readGraph() {
 // Copies of the cards, from all over the report, whose `end` ("page" or "target") is this page. The likeliest first.
 function cardsOf(page, end) {
   const cards = all(".proposal:not(#neighbourhood *)").filter((card) => card.dataset[end] === page.name);
-  const copies = [...new Map(cards.map((card) => [card.dataset.id, card])).values()].map((card) => card.cloneNode(true));
+  const copies = [...new Map(cards.map((card) => [card.dataset.id, card])).values()].map((card) =>
+    card.cloneNode(true),
+  );
   for (const copy of copies) Object.assign(copy, { className: "proposal", hidden: false });
   return copies.sort((a, b) => b.dataset.probability - a.dataset.probability);
 }
 
 function linkTo(page, card) {
-  const chance = card ? `${card.querySelector(".chance").textContent}${card.dataset.form === "see-also" ? " see also" : ""} · ` : "";
+  const form = card?.dataset.form === "see-also" ? " see also" : "";
+  const chance = card ? `${card.querySelector(".chance").textContent}${form} · ` : "";
   return element("a", {
     href: `#page=${encodeURIComponent(page.name)}`,
     title: card ? `Proposed: ${page.name}` : page.name,
@@ -91,7 +94,11 @@ function drawNeighbourhood(name) {
   const centre = element("div", { className: "centre" }, element("b", {}, page.title), element("code", {}, page.name));
   if (page.url) centre.append(element("a", { href: page.url, target: "_blank", rel: "noreferrer" }, "Open the page"));
   const left = side(rowsOfSide(page.in, inbound, "page", "No page's content links here"), 100, "Pages that link here");
-  const right = side(rowsOfSide(page.out, outbound, "target", "It links to no other page"), 0, "Pages that this links to");
+  const right = side(
+    rowsOfSide(page.out, outbound, "target", "It links to no other page"),
+    0,
+    "Pages that this links to",
+  );
   figure.querySelector(".drawing").replaceChildren(...left, centre, ...right.reverse());
 
   const backlinks = weightiestFirst(page.in).map((other) => element("li", {}, linkTo(other)));

@@ -62,5 +62,7 @@ function move(step, isWanted = () => true, scrolls = true) {
 
 function isInView(card) {
   const { top, bottom } = card.getBoundingClientRect();
-  return bottom > document.querySelector(".tabs").getBoundingClientRect().bottom && top < desk.getBoundingClientRect().top;
+  return (
+    bottom > document.querySelector(".tabs").getBoundingClientRect().bottom && top < desk.getBoundingClientRect().top
+  );
 }

@@ -48,7 +48,8 @@ function decide(card, button, isByKey) {
 
 function decideByKey(action, isForAll) {
   const card = selectedCard();
-  if (card && !isInView(card)) select(card); // nobody decides on what they cannot see
+  if (card && !isInView(card))
+    select(card); // nobody decides on what they cannot see
   else if (card) decide(card, card.querySelector(`[data-do=${action}]${isForAll ? "[data-all]" : ""}`), true);
 }
 
@@ -58,7 +59,8 @@ async function refresh() {
   paint();
   // Decisions wait while the server makes a page, so on a large site that is left to a pause in the work.
   const isPause = Date.now() - lastAction > PAUSE_FACTOR * state.seconds * 1000;
-  if (isPause && String(state.version) !== document.body.dataset.version) replaceContent(await (await server.fetch(".")).text());
+  const isOutdated = String(state.version) !== document.body.dataset.version;
+  if (isOutdated && isPause) replaceContent(await (await server.fetch(".")).text());
   if (pollFailed) say("The page is up to date again.");
   pollFailed = false;
 }
@@ -94,7 +96,8 @@ document.addEventListener("keydown", (event) => {
   if (isTyping(event) || dialog.open || !(["j", "k", "u"].includes(key) || key in KEYS)) return;
   event.preventDefault(); // or a filter that has the focus would take the letter
   if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
-  else if (event.repeat) return; // a key that is held down decides once
+  else if (event.repeat)
+    return; // a key that is held down decides once
   else if (key === "u") act("undo", {});
   else if (!isTooLate()) decideByKey(KEYS[key], event.shiftKey);
 });

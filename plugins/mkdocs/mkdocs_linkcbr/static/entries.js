@@ -20,9 +20,15 @@ function actions({ proposal, byHand, commands }, outcome, decide) {
     const copyable = (command) => note(element("samp", {}, command));
     return [hint || copyable(commands.apply), copyable(commands.reject)];
   }
-  const buttons = [!byHand && button("Accept", () => decide("accept", proposal.id)), button("Reject", () => decide("reject", proposal.id))];
+  const buttons = [
+    !byHand && button("Accept", () => decide("accept", proposal.id)),
+    button("Reject", () => decide("reject", proposal.id)),
+  ];
   const isOpen = !outcome || outcome.state === "accepted";
-  return [hint, element("div", { className: "linkcbr-actions" }, ...(isOpen ? buttons : []), outcome && note(outcome.message))];
+  return [
+    hint,
+    element("div", { className: "linkcbr-actions" }, ...(isOpen ? buttons : []), outcome && note(outcome.message)),
+  ];
 }
 
 function item(entry, isOutward, outcome, decide) {
@@ -30,12 +36,14 @@ function item(entry, isOutward, outcome, decide) {
   const marks = isOutward && proposal.quote && !outcome ? underline(proposal.quote) : [];
   const words = proposal.phrase ? `“${proposal.phrase}”` : "see also";
   const onclick = () => reveal(marks[0], "center");
-  const phrase = marks.length ? element("button", { type: "button", title: "Show on the page", onclick }, words) : words;
+  const phrase = marks.length
+    ? element("button", { type: "button", title: "Show on the page", onclick }, words)
+    : words;
   const link = element("a", { href: new URL(href, siteRoot).href }, title);
   const verdict = proposal.verdict === "unknown" ? "" : ` (${proposal.verdict})`;
   const made = element(
     "li",
-    { className: outcome ? `linkcbr-${outcome.state}` : "" },
+    { id: `linkcbr-${proposal.id}`, tabIndex: -1, className: outcome ? `linkcbr-${outcome.state}` : "" },
     element("span", { className: "linkcbr-chance" }, chance),
     element("div", {}, ...(isOutward ? [phrase, " → ", link] : [link, ": ", phrase]), verdict),
     Object.assign(note(proposal.reasons[0]), { title: proposal.reasons.join("\n") }),

@@ -41,11 +41,13 @@ function section(heading, entries, isOutward) {
 }
 
 function footer(hasEntries) {
-  const line = (...parts) => element("div", { className: `linkcbr-footer ${review.failed ? "linkcbr-failed" : ""}` }, ...parts);
-  if (!server) return hasEntries && line("Click a command to select it. Only a browser on the server's machine gets buttons.");
-  const status = element("span", { role: "status" }, review.message || "Accept writes the link into the page's source.");
-  const undo = Object.assign(button("Undo", () => act("undo", {})), { disabled: !review.can_undo });
-  return (hasEntries || review.message) && line(status, undo);
+  if (!hasEntries && !review.message) return null;
+  const className = review.failed ? "linkcbr-footer linkcbr-failed" : "linkcbr-footer";
+  if (!server) return element("div", { className }, "Only a browser on the server's machine gets buttons.");
+  const message = review.message || "Accept writes the link into the page's source.";
+  const undo = button("Undo", () => act("undo", {}));
+  Object.assign(undo, { id: "linkcbr-undo", disabled: !review.can_undo });
+  return element("div", { className }, element("span", { role: "status" }, message), undo);
 }
 
 // The page is given as much room at its end as the panel takes from the window.
@@ -55,14 +57,12 @@ const sizes = new ResizeObserver(([{ target }]) => {
 });
 
 function showPanel(summary, parts, below) {
-  const body = element("div", { className: "linkcbr-body", onscroll: () => remember({ top: body.scrollTop }) }, ...parts);
-  const panel = element(
-    "details",
-    { id: "linkcbr-panel", lang: "en", dir: "ltr", open: memory.isOpen, ontoggle: () => remember({ isOpen: panel.open }) },
-    element("summary", {}, element("strong", {}, "linkcbr"), ` ${summary}`),
-    body,
-    below,
-  );
+  const heading = element("summary", { id: "linkcbr-summary" }, element("strong", {}, "linkcbr"), ` ${summary}`);
+  const body = element("div", { className: "linkcbr-body" }, ...parts);
+  const panel = element("details", { id: "linkcbr-panel", lang: "en", dir: "ltr" }, heading, body, below);
+  panel.open = memory.isOpen;
+  panel.ontoggle = () => remember({ isOpen: panel.open });
+  body.onscroll = () => remember({ top: body.scrollTop });
   document.body.append(room, panel);
   body.scrollTop = memory.top;
   sizes.disconnect();
@@ -73,17 +73,18 @@ function showPage(address, page) {
   if (memory.address !== address) remember({ address, out: [], in: [], top: 0 });
   const shown = { out: merged(memory.out, page.out, review.outcomes), in: merged(memory.in, page.in, review.outcomes) };
   if (server) remember(shown); // without it, which entries are decided is not known
-  const [outward, inward] = [shown.out, shown.in].map((list) => list.filter((e) => !review.outcomes[e.proposal.id]).length);
+  const countOpen = (entries) => entries.filter((entry) => !review.outcomes[entry.proposal.id]).length;
+  const [outward, inward] = [shown.out, shown.in].map(countOpen);
   const hasEntries = shown.out.length + shown.in.length > 0;
   const remark = page.whyLeftOut ?? (hasEntries ? null : "No link from or to this page seems to be missing.");
-  const summary = outward + inward ? `${outward} out, ${inward} in` : page.whyLeftOut ? "page left out" : "nothing to add";
+  const whenNone = page.whyLeftOut ? "page left out" : "nothing to add";
+  const summary = outward + inward ? `${outward} out, ${inward} in` : whenNone;
   const lists = [section("Links to add", shown.out, true), section("Pages that could link here", shown.in, false)];
   showPanel(summary, [remark && element("p", {}, remark), ...lists], footer(hasEntries));
 }
 
 function show() {
-  const buttons = () => [...document.querySelectorAll("#linkcbr-panel :is(summary, a, button)")];
-  const focused = buttons().indexOf(document.activeElement);
+  const focused = document.activeElement.closest("#linkcbr-panel [id]")?.id;
   document.getElementById("linkcbr-panel")?.remove();
   removeUnderlines();
   // Instant navigation drops from the head whatever the next page does not have.
@@ -92,7 +93,7 @@ function show() {
   const address = bare(decodeURIComponent(location.pathname.slice(siteRoot.pathname.length)));
   const page = Object.entries(analysis.pages ?? {}).find(([key]) => bare(key) === address)?.[1];
   if (page) showPage(address, page);
-  buttons().slice(0, focused + 1).at(-1)?.focus({ preventScroll: true });
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
 // The review's server listens on the loopback of the machine that serves, so no other machine's browser reaches it.
