@@ -75,7 +75,7 @@ class LinkChecker:
             if href == EMPTY:
                 faults[href] = EMPTY_LINK
             elif found.reach is Reach.PAGE:
-                if found.target != page.name:
+                if found.target != page.name or split_tag(href)[0] == PAGE:
                     self.linked.add(found.target)
                 if found.fragment and not _has_fragment(site.pages[found.target], self._ids(found.target), found, href):
                     faults[href] = NO_FRAGMENT

@@ -140,10 +140,10 @@ class Repository(Generator):
         return pages | {page.name: replace(page, meta=replace(page.meta, is_target=False)) for page in outside}
 
     def menu(self, pages: Pages) -> list[str] | None:
-        """A code host shows no menu, and a wiki lists all its pages."""
+        """A wiki lists all its pages, and a code host only the few that are about the project."""
         if Wikilinks(pages, ()).are_used:
             return menu_entries(pages)
-        return None if self.is_published(pages) else []
+        return None if self.is_published(pages) else menu_entries(filter(_is_shown_by_host, pages))
 
     def is_published(self, pages: Pages) -> bool:
         """Whether some generator makes a site of this folder, as when its links name addresses rather than files."""
@@ -163,12 +163,14 @@ class Repository(Generator):
         former = (posixpath.join("/", folder_of(source.name), old) for old in front.texts("aliases", "redirect_from"))
         paths = (posixpath.normpath(old).strip("/") for old in former)
         aliases = tuple(path if path.endswith(".html") else path + "/" for path in paths)
-        page = source.read(address, front.text("title"), outline)
-        is_unlisted = "/" not in page.name and is_about_the_project(page.name)  # the host links to these itself
-        return replace(page, aliases=aliases, meta=replace(page.meta, is_unlisted=is_unlisted))
+        return replace(source.read(address, front.text("title"), outline), aliases=aliases)
 
 
 def _is_address(href: str) -> bool:
     """Whether it is a path within the site that could only be a page's address, or a folder."""
     path = href.partition("#")[0]
     return bool(path) and not urls.has_host(path) and posixpath.splitext(path)[1] in ("", ".html")
+
+
+def _is_shown_by_host(name: str) -> bool:
+    return "/" not in name and is_about_the_project(name)
