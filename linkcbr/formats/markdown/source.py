@@ -58,7 +58,8 @@ class MarkdownSource(Source):
 
     @property
     def hrefs(self) -> set[str]:
-        return {link["dest_url"] for link in self._shown_links}
+        of_other_forms = (href for href in self.masked.hrefs if split_tag(href)[0] in self.dialect.link_forms)
+        return {link["dest_url"] for link in self._shown_links}.union(of_other_forms)
 
     @cached_property
     def link_types(self) -> list[str]:

@@ -23,6 +23,10 @@ class Opaque(nodes.Element):
     """An unknown directive. Only the labels and toctrees in it count."""
 
 
+class Conditional(nodes.Element):
+    """What only some builds show."""
+
+
 class Closed(nodes.Element):
     """Text that is shown, but in which no link may stand."""
 
@@ -79,7 +83,12 @@ class Directive:
             case Holds.TITLE:
                 return [nodes.rubric("", "", *self._inline(self._head)), self._parse(self._body)]
             case Holds.ARGUMENTS:
-                return [self._parse(self._body, has_titles=True)]
+                content = self._parse(self._body, has_titles=True)
+                return [Conditional("", content) if self._name in directives.CONDITIONAL else content]
+            case Holds.IMAGE:
+                path = self._arguments
+                image = _link(Role("", "img", "".join(path.split()), (0, len(path))), path, *self._line)
+                return [image, self._parse(self._body)]
             case Holds.VERSION:
                 return self._version()
             case Holds.OBJECT | Holds.GENERATED:
@@ -127,13 +136,9 @@ class Directive:
 
     def _toctree(self) -> Toctree:
         tree = Toctree()
-        for source, offset, line in self._body.xitems():
-            if entry := directives.toctree_entry(line := line.strip(), self._options):
-                link = Interpreted(line)
-                link.role, link.text = Role("", "", *entry), line
-                run = Run(line, "", link)
-                run.source, run.line = source, offset + 1
-                tree += run
+        for line, (source, offset) in zip(map(str.strip, self._body), self._body.items, strict=True):
+            if entry := directives.toctree_entry(line, self._options):
+                tree += _link(Role("", "", *entry), line, source, offset + 1)
         return tree
 
     def _glossary(self) -> list[Any]:
@@ -156,11 +161,11 @@ class Directive:
         parsed, name = self._parsed, "".join(self._arguments.split("\n"))
         if "literal" in self._options or "code" in self._options:
             return
-        is_readable = "parser" not in self._options and name[:1] != "<" and len(parsed.includes) < MAX_INCLUDES
+        is_readable = name[:1] != "<" and len(parsed.includes) < MAX_INCLUDES
         paths, text = parsed.format.read_include(name, parsed.path) if is_readable else ((), None)
         parsed.inputs += paths
         within = parsed.within.get(self._line[0], ())
-        if text is None or (source := f"{paths[-1]} {self._options}") in within:
+        if text is None or "parser" in self._options or (source := f"{paths[-1]} {self._options}") in within:
             parsed.has_unseen_ids = True
             return
         parsed.includes.append(paths[-1])
@@ -179,3 +184,12 @@ class Directive:
                 codes = re.split(r"(?:^| )\.\. ", self._arguments)[0].split()
                 return [nodes.Text("".join(map(unicode_code, codes)))]
         return [Gap()]
+
+
+def _link(role: Role, written: str, source: str, line: int) -> Run:
+    """For an address that stands in a directive."""
+    node = Interpreted(written)
+    node.role, node.text = role, written
+    run = Run(written, "", node)
+    run.source, run.line = source, line
+    return run

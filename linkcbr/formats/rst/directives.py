@@ -13,6 +13,7 @@ class Holds(Enum):
     PROSE = auto()  # from its first line on
     TITLE = auto()  # and then prose
     ARGUMENTS = auto()  # which are not shown, and then prose
+    IMAGE = auto()  # and then prose
     VERSION = auto()  # and then prose
     OBJECT = auto()  # its signature, and then prose
     GENERATED = auto()  # the name of an object whose description the build fetches, and then prose
@@ -29,8 +30,8 @@ _NAMES = {
     "pull-quote compound acks hlist tabs tab-set toggle",
     Holds.TITLE: "admonition topic sidebar rubric table list-table centered margin dropdown collapse details card "
     "grid-item-card tab tab-item group-tab",
-    Holds.ARGUMENTS: "only ifconfig container rst-class cssclass figure figure-md div grid grid-item card-carousel "
-    "module",
+    Holds.IMAGE: "image figure",
+    Holds.ARGUMENTS: "only ifconfig container rst-class cssclass figure-md div grid grid-item card-carousel module",
     Holds.VERSION: "versionadded versionchanged versionremoved deprecated version-added version-changed "
     "version-removed version-deprecated",
     Holds.OBJECT: "function class method classmethod staticmethod attribute property data exception decorator type "
@@ -39,7 +40,7 @@ _NAMES = {
     "autoproperty autodata autosummary",
     Holds.CODE: "code code-block sourcecode code-cell code-tab parsed-literal doctest testcode testoutput ipython "
     "productionlist prompt",
-    Holds.NOTHING: "index meta highlight image literalinclude contents sectnum math raw csv-table currentmodule "
+    Holds.NOTHING: "index meta highlight literalinclude contents sectnum math raw csv-table currentmodule "
     "program default-domain default-role role title sectionauthor moduleauthor codeauthor tabularcolumns testsetup "
     "testcleanup target-notes date graphviz digraph mermaid inheritance-diagram spelling word-list namespace",
     Holds.TOCTREE: "toctree",
@@ -50,6 +51,7 @@ _HOLDS = {name: holds for holds, names in _NAMES.items() for name in names.split
 _DOMAINS = ("py", "c", "cpp", "js", "rst", "std", "http")
 _PAGES_OF_EVERY_SITE = ("self", "genindex", "modindex", "py-modindex", "search")
 
+CONDITIONAL = ("only", "ifconfig")  # a build may leave out what they hold
 OPTION = re.compile(r":([^:`\s][^:`]*):(?:\s+(.*)|$)")
 
 

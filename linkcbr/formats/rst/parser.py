@@ -59,16 +59,20 @@ class Parsed:
     opaque: int = 0  # how many unknown directives are open
     messages: list[Any] = field(default_factory=list)
 
+    def note(self, message: Any) -> None:
+        if not self.opaque:  # where the text need not be reStructuredText
+            self.messages.append(message)
+
 
 def parse(text: str, format: "Rst", path: Path) -> Parsed:
     """Raises `PageError` if docutils gives up."""
     parsed = Parsed(format, path, utils.new_document(OWN, _settings()), format.default_role)
-    parsed.document.reporter.attach_observer(lambda message: parsed.opaque or parsed.messages.append(message))
+    parsed.document.reporter.attach_observer(parsed.note)
     lines = StringList(lines_of(text), OWN)
     if format.shared:
         lines.extend(StringList(["", "..", "", *lines_of(format.shared)], SHARED))
     try:
-        _Machine(_STATES, "Body").run(lines, parsed.document, inliner=_Inliner(parsed))
+        _Machine([], "Body").run(lines, parsed.document, inliner=_Inliner(parsed))
     except RecursionError:
         raise PageError("its blocks nest too deeply") from None
     except (ApplicationError, DataError, AssertionError, IndexError) as error:

@@ -9,7 +9,7 @@ from linkcbr import hrefs
 from linkcbr.errors import PageError
 from linkcbr.formats.html.elements import switch_in
 from linkcbr.formats.rst import roles
-from linkcbr.formats.rst.blocks import Closed, Gap, Opaque, Toctree
+from linkcbr.formats.rst.blocks import Closed, Conditional, Gap, Opaque, Toctree
 from linkcbr.formats.rst.parser import SHARED, Interpreted, Parsed, Run
 from linkcbr.formats.visible import EDGE, GAP
 from linkcbr.model import Label
@@ -83,15 +83,16 @@ class Rendering:
             tag, ids = f"h{min(max(self._level, 1), 6)}", node.parent["ids"]
         elif kind == "entry":
             tag = "th" if self._in_head else "td"
-        elif kind == "option_string":
-            tag = "code"
         rigid = kind in ("title", "table")
         closed = rigid or tag in ("dt", "label", "pre") or isinstance(node, Closed)
+        earlier = len(self.labels)
         self._enter(kind, closed, rigid, 1)
         self._parts.append(f'<{tag} id="{escape(ids[0])}">' if ids else f"<{tag}>")
         self._blocks(node)
         self._parts.append(f"</{tag}>")
         self._enter(kind, closed, rigid, -1)
+        if isinstance(node, Conditional):
+            self.labels[earlier:] = [Label(label.form, label.name, "") for label in self.labels[earlier:]]
 
     def _enter(self, kind: str, closed: bool, rigid: bool, step: int) -> None:
         self._level += step * (kind == "section")
@@ -123,7 +124,8 @@ class Rendering:
     def _run(self, run: Run) -> None:
         """Only its plain text takes a link, since inline markup does not nest."""
         at, is_open = 0, not self._closed and not self._substituting and run.source != SHARED
-        for node in run.children:
+        children: list[Any] = run.children
+        for node in children:
             if isinstance(node, nodes.Text):
                 for number, text in enumerate(str(node).split("\0")):  # a null stands for a backslash
                     at += number > 0
@@ -170,7 +172,8 @@ class Rendering:
     def _role(self, node: Interpreted, run: Run | None) -> None:
         role = node.role
         self._parts.append(role.html(escape(role.words, quote=False)))
-        self.pieces.append(Piece(GAP if role.words == roles.TITLE else role.words))
+        words = role.words.replace(roles.TITLE, "")
+        self.pieces.append(Piece(words if role.href is None else GAP + words + GAP))  # a build may show others
         if role.href not in (None, hrefs.UNKNOWN):
             start = 0 if node.rawsource == node.text else node.rawsource.find("`") + 1
             self._mention(str(role.href), run, node.rawsource, (start + role.address[0], start + role.address[1]))

@@ -36,6 +36,8 @@ class Role(NamedTuple):
 
     def html(self, words: str) -> str:
         """`words` are its own, escaped."""
+        if self.tag == "img":
+            return f'<img src="{escape(self.href or "")}">'
         styled = f"<{self.tag}>{words}</{self.tag}>" if self.tag else words
         return styled if self.href is None else f'<a href="{escape(self.href)}">{styled}</a>'
 
@@ -53,6 +55,8 @@ def read_role(name: str, text: str) -> Role:
         return Role(words or TITLE, "", hrefs.tagged(DOC if name == DOC else REF, target), address)
     if name in (TERM, ANY):
         return Role(words or (_unescaped(text) if name == TERM else TITLE), "", hrefs.tagged(name, target), address)
+    if name in ("pep", "rfc"):
+        return Role(words or f"{name.upper()} {target}", "", hrefs.UNKNOWN)
     if name.startswith("external"):
         return Role(words or target, "", hrefs.UNKNOWN)
     shown = target.rpartition(".")[2] if target.startswith("~") else target.lstrip(".")

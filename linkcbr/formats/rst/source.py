@@ -90,7 +90,8 @@ class RstSource(Source):
     def _html_around(self, place: Extent, edits: Sequence[TextEdit]) -> str:
         """Of the lines between two blank ones, beyond which inline markup has no effect. Whole pages parse slowly."""
         start = max((found.end() for found in _BLANK_LINE.finditer(self.text, 0, place.start)), default=0)
-        end = ((found := _BLANK_LINE.search(self.text, place.end)) and found.start()) or len(self.text)
+        after = _BLANK_LINE.search(self.text, place.end)
+        end = after.start() if after else len(self.text)
         own = [
             TextEdit(edit.start - start, edit.end - start, edit.text) for edit in edits if start <= edit.start <= end
         ]

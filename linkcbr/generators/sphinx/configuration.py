@@ -15,7 +15,8 @@ class Configuration:
         self._values: dict[str, Any] = {}
         self._strings: dict[str, list[str]] = defaultdict(list)
         self._computed: set[str] = set()
-        self.has_code = re.search(r"(?m)^(?:def setup\b|setup\s*=|from .* import .*\bsetup\b)", text) is not None
+        self._amended: set[str] = set()
+        self.code = text
         self.is_whole = re.search(r"(?m)^\s*(?:from \S+ import \*|exec\s*\(|globals\(\)\.update)", text) is None
         try:
             with warnings.catch_warnings(action="ignore"):  # about its own escapes
@@ -36,6 +37,8 @@ class Configuration:
             literal: Any = ...
             with suppress(ValueError, TypeError, RecursionError):
                 literal = ast.literal_eval(value)
+            if not is_plain:
+                self._amended.add(name)
             if literal is ...:
                 self._computed.add(name)
             elif is_plain:
@@ -60,21 +63,31 @@ class Configuration:
         return self._strings.get(name, [])
 
     def is_known(self, name: str) -> bool:
+        """Whether `texts` holds all of it."""
         return self.is_whole and name not in self._computed
+
+    def is_fixed(self, name: str) -> bool:
+        """Whether `value` is all that there is to it."""
+        return self.is_known(name) and name not in self._amended
+
+    def has(self, name: str) -> bool:
+        return name in self._strings or not self.is_whole
 
 
 def matcher(patterns: Iterable[str]) -> Callable[[str], object]:
     """The test of a path against Sphinx's globs, in which only `**` passes a slash."""
 
-    def translated(sign: re.Match[str]) -> str:
-        if len(sign[0]) > 2:
-            return (
-                "[" + "^/" * (sign[0][1] == "!") + re.escape(sign[0][1:-1].removeprefix("!")).replace(r"\-", "-") + "]"
-            )
-        return {"**": ".*", "*": "[^/]*", "?": "[^/]"}.get(sign[0]) or re.escape(sign[0])
-
     expressions = []
     for pattern in patterns:
         with suppress(re.error):
-            expressions.append(re.compile(re.sub(r"\*\*|\[[^\[\]]+\]|.", translated, re.sub(r"\*{3,}", "**", pattern))))
+            expressions.append(re.compile(re.sub(r"\*+|\[[^\[\]]+\]|.", _translated, pattern)))
     return lambda path: any(expression.fullmatch(path) for expression in expressions)
+
+
+def _translated(sign: re.Match[str]) -> str:
+    if sign[0][0] == "*":
+        return "[^/]*" if sign[0] == "*" else ".*"
+    if len(sign[0]) > 1:
+        members = re.escape(sign[0][1:-1].removeprefix("!")).replace(r"\-", "-")
+        return f"[^/{members}]" if sign[0][1] == "!" else f"[{members}]"
+    return "[^/]" if sign[0] == "?" else re.escape(sign[0])

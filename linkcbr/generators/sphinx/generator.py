@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from linkcbr import hrefs, urls
 from linkcbr.formats.base import Format
 from linkcbr.formats.markdown import Markdown
-from linkcbr.formats.markdown.dialect import Dialect, Included
+from linkcbr.formats.markdown.dialect import Included
 from linkcbr.formats.rst import Rst, roles
 from linkcbr.formats.values import parse_language
 from linkcbr.generators.base import Generator, Pages, menu_entries
-from linkcbr.generators.data import glob_matcher
 from linkcbr.generators.sphinx.configuration import Configuration, matcher
+from linkcbr.generators.sphinx.generated import Generated
 from linkcbr.generators.sphinx.links import SphinxLinks
 from linkcbr.generators.sphinx.targets import Targets
 from linkcbr.generators.sphinx.titles import Titles
@@ -32,15 +32,9 @@ if TYPE_CHECKING:
 
 GENERATED_FILES = ("genindex.html", "py-modindex.html", "search.html", "objects.inv", "sitemap.xml", "404.html")
 _OUTPUT = ("_build/", "build/html/", "build/dirhtml/", "build/doctrees/")
+_ASSET_SETTINGS = ("templates_path", "html_static_path", "html_extra_path")
 _SIGNS = re.compile(rb"(?m)^(?:project|extensions|html_theme|master_doc|root_doc)\b|sphinx")
-
-# These add no label, term or page.
-_INERT = re.compile(
-    r"sphinx\.ext\.(?!auto(?!sectionlabel)|intersphinx|apidoc).*|myst_parser|.*_theme|sphinxext\.(?:opengraph|rediraffe)|"
-    r"sphinx_(?:copybutton|design|inline_tabs|tabs\.tabs|togglebutton|issues|sitemap|reredirects|favicon)|"
-    r"sphinxcontrib\.(?:mermaid|spelling|jquery)|notfound\.extension"
-)
-_PAGE_MAKING = re.compile(r"autosummary|autoapi|apidoc|autodoc2|gallery|automodapi|exhale|ablog|collections")
+_READS_MARKDOWN = re.compile("myst|recommonmark|m2r")
 
 
 class Sphinx(Generator):
@@ -67,25 +61,18 @@ class Sphinx(Generator):
         self.root = next((each for each in candidates if self._has_root_document(each)), path.parent)
         address = configuration.text("html_baseurl")
         self.base_url = address if urls.is_url(address) and urls.join(address, "") else None
-        self.extensions = extensions = configuration.texts("extensions")
-        are_known = configuration.is_known("extensions")
-        self.adds_labels = configuration.has_code or not are_known or not all(map(_INERT.fullmatch, extensions))
-        self.adds_pages = not configuration.is_whole or any(map(_PAGE_MAKING.search, extensions))
-        has_markdown = not are_known or any(
-            re.match("myst|recommonmark|m2r|sphinx_mdinclude", name) for name in extensions
-        )
+        self.extensions = configuration.texts("extensions")
+        has_markdown = not configuration.is_known("extensions") or any(map(_READS_MARKDOWN.match, self.extensions))
         suffixes = [suffix for suffix in configuration.texts("source_suffix") if suffix.startswith(".")] or [".rst"]
         self.suffixes = (*suffixes, *[".md"] * has_markdown)
         shared = "\n\n".join(filter(None, map(configuration.text, ("rst_prolog", "rst_epilog"))))
         self._rst = Rst(configuration.text("default_role"), shared, self._read_include)
-        assets = (
-            path for key in ("templates", "html_static", "html_extra") for path in configuration.texts(f"{key}_path")
-        )
-        self._is_excluded = matcher([*configuration.texts("exclude_patterns"), *map(posixpath.normpath, assets)])
+        assets = (posixpath.normpath(path) for key in _ASSET_SETTINGS for path in configuration.texts(key))
+        self._is_excluded = matcher([*configuration.texts("exclude_patterns"), *assets])
         self._is_included = matcher(configuration.texts("include_patterns") or ["**"])
-        levels = configuration.value("myst_heading_anchors", 0 if configuration.is_known("myst_heading_anchors") else 6)
-        self.anchored_levels = levels if isinstance(levels, int) else 0
-        self._titles = Titles()
+        levels = configuration.value("myst_heading_anchors")
+        self.anchored_levels = levels if isinstance(levels, int) else 0  # of the headings that MyST gives slugs
+        self.additions, self._titles = Generated(self), Titles()
 
     def _has_root_document(self, folder: Path) -> bool:
         return any((folder / f"{self.root_document}{suffix}").exists() for suffix in (".rst", ".md", ".txt"))
@@ -104,6 +91,10 @@ class Sphinx(Generator):
         folders = accumulate(name.split("/"), "{}/{}".format)
         return bool(self._is_included(name)) and not any(map(self._is_excluded, folders))
 
+    def follows_markdown_links(self, name: str) -> bool:
+        """Whether `[words](target)` on this page names a source or a label, rather than an address."""
+        return is_markdown_name(name) and not self.configuration.value("myst_all_links_external")
+
     def document_of(self, name: str) -> str:
         """What Sphinx calls the page of this file."""
         return name.removesuffix(next((suffix for suffix in self.suffixes if name.endswith(suffix)), ""))
@@ -121,25 +112,22 @@ class Sphinx(Generator):
         return replace(page, title=title, meta=replace(page.meta, language=language))
 
     def read_markdown(self, source: "MarkdownPage", outline: bool) -> Page:
+        if not source.front.text("title"):
+            source.heading = source.heading or ""  # the first heading is the title, at whatever level
         page = super().read_markdown(source, outline)
         return replace(page, meta=replace(page.meta, is_unlisted="orphan" in source.front.values))
 
     def complete(self, pages: Pages) -> Pages:
         targets = Targets(pages, self)
-        included = {
-            self.name_of(beside(Path(self.path_of(name)), path))
-            for name, page in pages.items()
-            for path in page.includes
-        }
         completed = {
-            name: self._with_globs(self._titles.filled(page, targets), targets) for name, page in pages.items()
+            name: self._with_globs(page, targets) for name, page in self._titles.filled(pages, targets).items()
         }
-        # A link in an included file would be followed from each page that shows it.
-        parts = (completed[name] for name in pages if name in included)
-        return completed | {
-            part.name: replace(part, meta=replace(part.meta, is_unlisted=True, is_source=False, is_target=False))
-            for part in parts
-        }
+        for page in pages.values():
+            for name in (self.name_of(beside(Path(self.path_of(page.name)), path)) for path in page.includes):
+                if name in pages:  # a new link in it would be followed from each page that shows it
+                    meta = replace(pages[name].meta, is_unlisted=True, is_source=False, is_target=False)
+                    completed[name] = replace(completed[name], meta=meta)
+        return completed
 
     def _with_globs(self, page: Page, targets: Targets) -> Page:
         globs = [href for href in page.navigation if hrefs.split_tag(href)[0] == roles.GLOB]
@@ -167,47 +155,7 @@ class Sphinx(Generator):
         return self.read_included(beside(self.root / "index" if name.startswith("/") else page, name.lstrip("/")))
 
     @cached_property
-    def is_ignored(self) -> Callable[[str], bool]:
-        """Whether git ignores the file of this name, as it does the pages that a script writes before the build."""
-        root = self.root.resolve()
-        tests = [
-            (glob_matcher(text.splitlines(), ".gitignore", folder / ".gitignore"), root.relative_to(folder))
-            for folder in (root, *root.parents)
-            if (text := self.read_included(folder / ".gitignore").text)
-        ]
-        return lambda name: any(matches((below / name).as_posix()) for matches, below in tests)
-
-    @cached_property
     def _myst(self) -> Markdown:
-        from linkcbr.formats.markdown.rules import myst
-        from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
-        from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, formula, inert
-        from linkcbr.formats.markdown.rules.templates import macro
-        from linkcbr.formats.rst.directives import make_id
+        from linkcbr.generators.sphinx.dialect import myst_dialect
 
-        enabled = self.configuration.texts("myst_enable_extensions")
-        own = (
-            myst.directive_of(self._rst),
-            myst.target,
-            myst.block_attributes,
-            myst.unshown,
-            myst.role,
-            myst.without_words,
-        )
-        optional = {"attrs_inline": attributes, "linkify": bare_url}
-        rules = (
-            *own,
-            *COMMONMARK,
-            macro,
-            *(each if name in enabled else inert(each) for name, each in optional.items()),
-        )
-        return Markdown(
-            Dialect(
-                (*rules, formula),
-                slug=make_id,
-                has_definition_lists="deflist" in enabled,
-                has_macros="substitution" in enabled,
-                read_include=self._read_include,
-                link_forms=myst.LINK_FORMS,
-            )
-        )
+        return Markdown(myst_dialect(self.configuration.texts("myst_enable_extensions"), self._rst))

@@ -1,8 +1,7 @@
-"""Where the links of a Sphinx project lead, and how a new one is spelt."""
+"""Where the links of a Sphinx project lead."""
 
 import posixpath
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +11,13 @@ from msgspec.structs import replace
 
 from linkcbr import hrefs, urls
 from linkcbr.errors import PageError
-from linkcbr.formats.markdown import slugs
 from linkcbr.formats.rst import roles
 from linkcbr.generators.links import Ending, Links, Spelling, Start, not_checked, relative_path
-from linkcbr.generators.macros import Wrapper, has_macro
+from linkcbr.generators.macros import has_macro
+from linkcbr.generators.sphinx.references import References
 from linkcbr.generators.sphinx.targets import Target, Targets
 from linkcbr.model import Page
-from linkcbr.names import folder_of, is_markdown_name
+from linkcbr.names import folder_of
 from linkcbr.site import Destination, Reach
 from linkcbr.sources import beside
 
@@ -26,8 +25,7 @@ if TYPE_CHECKING:
     from linkcbr.generators.sphinx.generator import Sphinx  # noqa: F401 - it is named in a string
 
 _LABELS_OF_EVERY_SITE = ("genindex", "modindex", "py-modindex", "search")
-_ROLES = {form: Wrapper(hrefs.tagged(form, "")) for form in roles.CROSS_REFERENCES}
-_AFTER_HASH = Wrapper("#")
+_HAS_SCHEME = re.compile(r"(?!project:)[a-zA-Z][\w+.-]*:|//")
 
 
 class SphinxLinks(Links["Sphinx"]):
@@ -40,15 +38,12 @@ class SphinxLinks(Links["Sphinx"]):
         if form in (roles.DOC, roles.ENTRY):
             return self._document(page, form, written)
         if form == roles.NAME:
-            is_known = not page.has_unseen_ids and all(
-                map(self.generator.configuration.is_known, ("rst_prolog", "rst_epilog"))
-            )
+            is_fixed = all(map(self.generator.configuration.is_fixed, ("rst_prolog", "rst_epilog")))
+            is_known = is_fixed and not page.has_unseen_ids
             return Destination(Reach.MISSING, written, why="no such target") if is_known else not_checked(href)
         if form in (roles.REF, roles.TERM, roles.ANY, roles.OBJECT):
             return _reached(found) if (found := self._targets.find(page, form, written)) else self._label(form, written)
-        is_address = re.match(r"(?!project:)[a-zA-Z][\w+.-]*:|//", written) or not self._follows_markdown_links(
-            page.name
-        )
+        is_address = _HAS_SCHEME.match(written) or not self.generator.follows_markdown_links(page.name)
         return self.resolve_html(page, written) if form or is_address else self._markdown(page, written)
 
     def _document(self, page: Page, form: str, written: str) -> Destination:
@@ -62,32 +57,30 @@ class SphinxLinks(Links["Sphinx"]):
         if name := next((name for name in names if name in site.files), None):
             return Destination(Reach.FILE, name)
         if name := next((name for name in names if name in site.unbuilt), None):
-            return Destination(Reach.MISSING, name, why="the build leaves this page out")
-        is_outside = ":" in written or "std:doc" not in project.configuration.value(
-            "intersphinx_disabled_reftypes", "std:doc"
-        )
-        if (form == roles.DOC and is_outside) or document in _LABELS_OF_EVERY_SITE or self._may_be_generated(names[0]):
+            left_out = Destination(Reach.MISSING, name, why="the build leaves this page out")
+            return left_out if project.configuration.is_fixed("exclude_patterns") else not_checked(written)
+        if form == roles.DOC and (":" in written or self._looks_up_documents_elsewhere):
             return not_checked(written)
-        return Destination(Reach.MISSING, names[0])
-
-    def _may_be_generated(self, name: str) -> bool:
-        """Extensions write their pages into folders of their own, or name them after modules."""
-        project, document = self.generator, self.generator.document_of(name)
-        is_apart = folder_of(name) not in self._folders or "." in posixpath.basename(document)
-        return ((project.adds_pages or project.configuration.has_code) and is_apart) or project.is_ignored(name)
+        is_added = document in _LABELS_OF_EVERY_SITE or project.additions.may_be_page(names[0], self._folders)
+        return not_checked(written) if is_added else Destination(Reach.MISSING, names[0])
 
     def _label(self, form: str, name: str) -> Destination:
         """For one that no page has."""
-        if form in (roles.REF, roles.TERM) and self._are_all_labels_known and name not in _LABELS_OF_EVERY_SITE:
-            return Destination(Reach.MISSING, name, why="no such label" if form == roles.REF else "no such term")
-        return not_checked(name)
+        is_label = form in (roles.REF, roles.TERM, "") and name not in _LABELS_OF_EVERY_SITE
+        if not is_label or self._may_be_label(name if form == roles.REF else None):
+            return not_checked(name)
+        what = {roles.REF: "label", roles.TERM: "term"}.get(form, "page or label")
+        return Destination(Reach.MISSING, name, why=f"no such {what}")
+
+    def _may_be_label(self, name: str | None) -> bool:
+        return not self._is_all_read or self.generator.additions.may_be_label(name)
 
     def _markdown(self, page: Page, href: str) -> Destination:
         if found := self._targets.linked_in_markdown(page, href):
             return _reached(found)
         path, _, fragment = map(urls.unescape, href.removeprefix("project:").partition("#"))
         if not path:
-            return not_checked(href) if self.generator.adds_labels else Destination(Reach.PAGE, page.name, fragment)
+            return not_checked(href) if self._may_be_label(None) else Destination(Reach.PAGE, page.name, fragment)
         project, own = self.generator, Path(self.generator.path_of(page.name))
         name = self._targets.file_named(page, path)
         for file in (project.root / name, *(beside(beside(own, included), path) for included in page.includes)):
@@ -98,7 +91,7 @@ class SphinxLinks(Links["Sphinx"]):
             return Destination(Reach.MISSING, name) if is_outside else self._document(page, roles.ENTRY, path)
         if path.endswith(".html"):
             return Destination(Reach.MISSING, name, why="MyST takes a source file here, not a built page")
-        return self._document(page, roles.ENTRY, path) if "/" in path else self._label(roles.REF, path)
+        return self._document(page, roles.ENTRY, path) if "/" in path else self._label("", path)
 
     def resolve_html(self, page: Page, href: str) -> Destination:
         """With either builder. A site is often served below a version, or with files that no source shows."""
@@ -109,7 +102,19 @@ class SphinxLinks(Links["Sphinx"]):
         if (other := self.site.by_address(as_folder, re.sub(r"(?<=\w)/(?=#|$)", "", href))).reach is Reach.PAGE:
             return other
         is_page = found.target.endswith(".html") and not re.match(r"_|/|\w+:", href) and "/_" not in href
-        return found if is_page and not self._may_be_generated(found.target[:-5] + ".rst") else not_checked(href)
+        is_added = self.generator.additions.may_be_page(found.target.removesuffix(".html") + ".rst", self._folders)
+        return found if is_page and not is_added else not_checked(href)
+
+    def resolve_image(self, page: Page, href: str) -> Destination:
+        form, path = hrefs.split_tag(href)
+        if form == hrefs.HTML or _HAS_SCHEME.match(path) or has_macro(path):
+            return self.follow(page, href)
+        project, name = self.generator, self._targets.file_named(page, urls.unescape(path))
+        if project.exists(project.root / name):
+            return Destination(Reach.FILE, name)
+        # `*` stands for any suffix, and an included file's images may be looked for beside it.
+        is_unsure = "*" in path or page.includes or project.additions.may_be_page(name, ())
+        return not_checked(href) if is_unsure else Destination(Reach.MISSING, name)
 
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
         """Only to mend a link that names a built page, and so shows the builder."""
@@ -121,72 +126,7 @@ class SphinxLinks(Links["Sphinx"]):
         own, other = (self._sources.get(self.source_name(each) or "") for each in (page, target))
         if own is None or other is None:
             return {}
-        place = Target(other, fragment or "")
-        spelt = self._to_page(own, place) if place.is_whole_page else self._to_section(own, place)
-        if form in (roles.ENTRY, roles.ANY):  # which take the names that the other roles take
-            wanted = (roles.DOC,) if form == roles.ENTRY else roles.CROSS_REFERENCES
-            spelt = ((key, hrefs.tagged(form, hrefs.as_written(href))) for key, href in spelt if _form(href) in wanted)
-        spelt = (each for each in spelt if form in (None, _form(each[1])))
-        found = {spelling: href for spelling, href in spelt if not re.search(r"[<>`\\]|^!", hrefs.as_written(href))}
-        return {spelling: href for spelling, href in found.items() if self._leads_to(own, href, other)}
-
-    def _to_page(self, page: Page, place: Target) -> Iterator[tuple[Spelling, str]]:
-        name, document = place.page.name, self.generator.document_of(place.page.name)
-        endings = [(Ending.STEM, document, _ROLES[roles.DOC])]
-        if self._follows_markdown_links(page.name):
-            endings = [(Ending.SOURCE, name, Wrapper()), *endings, (Ending.STEM, document, Wrapper())]
-        for ending, path, wrapper in endings:
-            relative = relative_path(path, page.name)
-            for start, spelt in (
-                (Start.RELATIVE, relative),
-                (Start.DOTTED, "./" + relative),
-                (Start.SLASH, "/" + path),
-            ):
-                if start is not Start.DOTTED or not relative.startswith("../"):
-                    yield (
-                        Spelling(start, ending, wrapper),
-                        wrapper.before + (spelt if wrapper.before else urls.escape(spelt)),
-                    )
-        yield from self._by_label(page, place, Ending.STEM)
-
-    def _to_section(self, page: Page, place: Target) -> Iterator[tuple[Spelling, str]]:
-        yield from self._by_label(page, place, Ending.SECTION)
-        other, project = place.page, self.generator
-        if self._follows_markdown_links(page.name) and is_markdown_name(other.name) and place.block is not None:
-            heading = other.blocks[place.block]
-            has_slug = 0 < heading.level <= project.configuration.value("myst_heading_anchors", 0)
-            # Only where the slug is the id too, and so works even if MyST makes another.
-            if has_slug and slugs.github(other.words(heading)) == place.id:
-                path = urls.escape(relative_path(other.name, page.name))
-                yield Spelling(Start.RELATIVE, Ending.SECTION), f"{path}#{place.id}"
-
-    def _by_label(self, page: Page, place: Target, ending: Ending) -> Iterator[tuple[Spelling, str]]:
-        """Of several labels at one place, the last is the nearest to it."""
-        for label in reversed(list(self._targets.labels_of(place.page))):
-            named = Target(place.page, label.id)
-            is_there = named.is_whole_page if place.is_whole_page else named.block == place.block
-            if not (label.id and is_there and len(self._targets.labels[label.form, label.name]) == 1):
-                continue
-            by_role = Spelling(Start.LABEL, ending, _ROLES[label.form]), hrefs.tagged(label.form, label.name)
-            is_plain = label.form == roles.REF and re.fullmatch(r"[\w.-]+", label.name)
-            if is_plain and self._follows_markdown_links(page.name):
-                yield Spelling(Start.LABEL, ending, _AFTER_HASH), "#" + label.name
-                yield Spelling(Start.LABEL, ending), label.name
-            yield by_role
-            return
-
-    def _leads_to(self, page: Page, href: str, target: Page) -> bool:
-        form, written = hrefs.split_tag(href)
-        if form:
-            found = self._targets.find(page, form, written)
-        else:  # MyST warns of a name that has two meanings
-            name, forms = urls.unescape(written).lstrip("#"), (roles.DOC, roles.REF, roles.TERM, roles.OBJECT)
-            is_plain = sum(self._targets.find(page, each, name) is not None for each in forms) <= 1
-            found = self._targets.linked_in_markdown(page, href) if is_plain else None
-        return found is not None and found.page.name == target.name
-
-    def _follows_markdown_links(self, name: str) -> bool:
-        return is_markdown_name(name) and not self.generator.configuration.value("myst_all_links_external")
+        return References(own, Target(other, fragment or ""), self._targets, self.generator).of_form(form)
 
     @cached_property
     def _sources(self) -> dict[str, Page]:
@@ -209,18 +149,16 @@ class SphinxLinks(Links["Sphinx"]):
         return {folder_of(name) for name in self.site.pages if not posixpath.basename(name).startswith("index.")}
 
     @cached_property
-    def _are_all_labels_known(self) -> bool:
-        project, site = self.generator, self.site
-        is_all_read = not any(name.endswith(project.suffixes) for name in site.files)
-        return (
-            is_all_read
-            and not project.adds_labels
-            and all(page.inputs == page.includes for page in site.pages.values())
-        )
+    def _is_all_read(self) -> bool:
+        has_unread_page = any(name.endswith(self.generator.suffixes) for name in self.site.files)
+        return not has_unread_page and all(page.inputs == page.includes for page in self.site.pages.values())
 
-
-def _form(href: str) -> str:
-    return hrefs.split_tag(href)[0]
+    @cached_property
+    def _looks_up_documents_elsewhere(self) -> bool:
+        """intersphinx does so only if it is told to."""
+        configuration, setting = self.generator.configuration, "intersphinx_disabled_reftypes"
+        is_set = configuration.value(setting) is not None
+        return is_set and {"*", "std:*", "std:doc"}.isdisjoint(configuration.texts(setting))
 
 
 def _reached(target: Target) -> Destination:

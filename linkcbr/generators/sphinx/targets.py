@@ -84,9 +84,11 @@ class Targets:
             return Target(page, label.id)
         if name in page.ids:
             return Target(page, name)
+        is_fixed = self._project.configuration.is_fixed("myst_heading_anchors")
+        deepest = self._project.anchored_levels if is_fixed else 6
         ids, used = {anchor.block: anchor.id for anchor in page.anchors}, Counter[str]()
         for number, block in enumerate(page.blocks):
-            if block.kind is Kind.HEADING and block.level <= self._project.anchored_levels:
+            if block.kind is Kind.HEADING and block.level <= deepest:
                 slug = slugs.github(page.words(block))
                 if name == (f"{slug}-{used[slug]}" if used[slug] else slug):
                     return Target(page, ids.get(number, ""))
@@ -113,7 +115,7 @@ class Targets:
         )
         deepest, own = configuration.value("autosectionlabel_maxdepth"), {label.id for label in page.labels}
         ids = {anchor.block: anchor.id for anchor in page.anchors if anchor.id not in own}
-        marked = {part.block for part in (*page.spans, *page.links)}
+        marked = {span.block for span in page.spans} | {link.block for link in page.links}
         for number, block in enumerate(page.blocks):
             if block.kind is Kind.HEADING and not (isinstance(deepest, int) and block.level > deepest):
                 words = page.words(block)  # the label is the heading as it is typed

@@ -20,9 +20,10 @@ class Titles:
     def __init__(self) -> None:
         self._last: dict[str, tuple[Page, dict[int, str], Page]] = {}
 
-    def filled(self, page: Page, targets: Targets) -> Page:
-        if roles.TITLE not in page.text:
-            return page
+    def filled(self, pages: dict[str, Page], targets: Targets) -> dict[str, Page]:
+        return {name: self._filled(page, targets) if roles.TITLE in page.text else page for name, page in pages.items()}
+
+    def _filled(self, page: Page, targets: Targets) -> Page:
         wordless = (link for link in page.links if page.text[link.start : link.end] == roles.TITLE)
         titles = {link.start: _title(page, link.href, targets) for link in wordless}
         last = self._last.get(page.name)

@@ -6,6 +6,7 @@ from functools import partial
 from html import escape
 from typing import NamedTuple
 
+from linkcbr.errors import PageError
 from linkcbr.formats.html.elements import switch_in
 from linkcbr.formats.markdown.dialect import Rule, rule
 from linkcbr.formats.markdown.masked import GAP
@@ -15,8 +16,7 @@ from linkcbr.formats.rst import Rst, directives, roles
 from linkcbr.formats.rst.directives import Holds
 from linkcbr.model import Label
 
-MAX_NESTED_DIRECTIVES = 50
-
+_WITHOUT_PROSE = (Holds.CODE, Holds.NOTHING, Holds.TOCTREE, Holds.INCLUDE, Holds.UNKNOWN)
 _LABEL = r"\((?P<label_name>[^\n]+)\)=[ \t]*$"
 _OPENING = r"(?P<marks>`{3,}+|~{3,}+|:{3,}+)[ \t]*+\{(?P<kind>[\w:.+-]+)\}(?P<arguments>[^\n]*)"
 _OPTIONS = re.compile(r"\n[ \t>]*---[ \t]*(?:\n.*)*?\n[ \t>]*---.*|(?:\n[ \t>]*:[\w-]+:(?: .*)?$)*", re.MULTILINE)
@@ -34,7 +34,7 @@ def role(masker: Masker, found: re.Match[str]) -> int:
     if read.href and read.address[1]:
         masker.link(read.href, start + read.address[0], start + read.address[1])
     words = re.sub(r"[!-/:-@\[-`{-~\n]", lambda sign: f"&#{ord(sign[0])};", re.sub(r"\n +", "\n", read.words))
-    return masker.swap(found, read.html(words.replace(roles.TITLE, GAP + roles.TITLE)))
+    return masker.swap(found, read.html(GAP + words + GAP if read.href else words))  # a build may show others
 
 
 @rule(r"(?<![!\]\\])\[(?=\]\()", "[")
@@ -60,6 +60,9 @@ def unshown(masker: Masker, found: re.Match[str]) -> int:
     return masker.swap(found, switch_in(found["unshown"][1:]))
 
 
+MYST = (target, block_attributes, unshown, role, without_words)
+
+
 def _around(form: str, target: str, words: str, in_table: bool) -> tuple[str, str]:
     return f"{{{form}}}`", roles.closing(form, target, words)
 
@@ -75,18 +78,22 @@ def directive_of(rst: Rst) -> Rule:
         fence = _fence(masker.text, found, len(masker.text))
         lead = "\n" + re.sub(r"[^\s>]", " ", masker.text[found.start() : found.start("marks")])
         holds, start = directives.holds(fence.kind), found.start("marks")
-        if len(found["marks"]) > MAX_NESTED_DIRECTIVES:
-            holds = Holds.UNKNOWN
         shown = list(_opening(masker, fence, holds, rst))
         replacement = "".join(f"{block}\n\n".replace("\n", lead) for block in shown)
         if holds is Holds.GLOSSARY:
             masker.put(start, fence.body, replacement)
             _glossary(masker, fence, lead)
-        elif holds in (Holds.PROSE, Holds.TITLE, Holds.ARGUMENTS, Holds.VERSION, Holds.OBJECT, Holds.GENERATED):
+        elif holds not in _WITHOUT_PROSE:
             masker.put(start, fence.body, replacement + GAP * (holds is Holds.VERSION))
         else:
             return masker.put(start, fence.end, replacement)
-        reached = masker.run_to(fence.closing)
+        labels, earlier = masker.masked.labels, len(masker.masked.labels)
+        try:
+            reached = masker.run_to(fence.closing)
+        except RecursionError:
+            raise PageError("its directives nest too deeply; close each of them") from None
+        if fence.kind in directives.CONDITIONAL:
+            labels[earlier:] = [Label(label.form, label.name, "") for label in labels[earlier:]]
         return reached if reached > fence.end else masker.put(reached, fence.end, lead)
 
     return directive
@@ -96,6 +103,7 @@ class _Fence(NamedTuple):
     kind: str
     arguments: str
     options: dict[str, str]
+    options_start: int
     body: int  # where it starts, after the options
     closing: int  # where the closing line starts, with the line break before it
     end: int
@@ -108,7 +116,8 @@ def _fence(text: str, found: re.Match[str], limit: int) -> _Fence:
     closing, end = last.span() if last else (limit, limit)
     written = "" if found["kind"] == "eval-rst" else (_OPTIONS.match(text, found.end(), closing) or [""])[0]
     options = {key.lower(): value for key, _, value in _OPTION.findall(written)}
-    return _Fence(found["kind"].lower(), found["arguments"].strip(), options, found.end() + len(written), closing, end)
+    kind, arguments = found["kind"].lower(), found["arguments"].strip()
+    return _Fence(kind, arguments, options, found.end(), found.end() + len(written), closing, end)
 
 
 def _opening(masker: Masker, fence: _Fence, holds: Holds, rst: Rst) -> Iterator[str]:
@@ -125,6 +134,9 @@ def _opening(masker: Masker, fence: _Fence, holds: Holds, rst: Rst) -> Iterator[
         yield masker.label(fence.arguments)
     elif holds in (Holds.OBJECT, Holds.GENERATED):
         yield f"<dl><dt><code>{escape(fence.arguments)}</code></dt></dl>"
+    elif holds is Holds.IMAGE and fence.arguments:
+        start = masker.text.rfind(fence.arguments, 0, fence.options_start)
+        yield f'<div><img src="{escape(masker.link(fence.arguments, start, start + len(fence.arguments)))}"></div>'
     elif holds is Holds.CODE:
         yield _on_one_line(f"<div><pre>{escape(body)}</pre></div>")
     elif holds is Holds.TOCTREE:
