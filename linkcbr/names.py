@@ -6,8 +6,9 @@ from linkcbr import urls
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+MDX_SUFFIX = ".mdx"
 RST_SUFFIXES = (".rst", ".rest")
-PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *RST_SUFFIXES)  # of every format
+PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, MDX_SUFFIX, *RST_SUFFIXES)  # of every format
 INDEX_NAMES = ("index", "_index", "README")
 DOCS_FOLDERS = ("docs", "doc", "content")
 
@@ -26,6 +27,10 @@ _ENDING = re.compile(
 
 def is_markdown_name(name: str) -> bool:
     return name.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def is_markdown_or_mdx(name: str) -> bool:
+    return name.lower().endswith((*MARKDOWN_SUFFIXES, MDX_SUFFIX))
 
 
 def is_page_name(name: str) -> bool:

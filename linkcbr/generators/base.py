@@ -23,7 +23,7 @@ from linkcbr.generators.data import Table, glob_matcher, parse_table
 from linkcbr.generators.links import Links
 from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
-from linkcbr.names import HTML_SUFFIXES, file_at, is_markdown_name, is_page_name, published_address
+from linkcbr.names import HTML_SUFFIXES, MDX_SUFFIX, file_at, is_markdown_name, is_page_name, published_address
 from linkcbr.site import Site
 from linkcbr.sources import Sources, Stamp, checkout_of, ignored_below, shown_path, walk
 from linkcbr.store.cache import digest
@@ -56,6 +56,7 @@ class Generator:
     publisher: str | None = None  # a generator that publishes these pages in ways that linkcbr does not know
     template: LinkTemplate | None = None  # the setting `link-template`
     dialect = Dialect(USUAL_RULES)
+    mdx: Dialect | None = None  # that of `.mdx` files, if they are pages
 
     def __init__(self, folder: Path, sources: Sources) -> None:
         self.folder, self.sources = folder, sources
@@ -117,6 +118,8 @@ class Generator:
         return False
 
     def format_of(self, name: str) -> Format | None:
+        if self.mdx and name.endswith(MDX_SUFFIX):
+            return Markdown(self.mdx)
         return Markdown(self.dialect) if is_markdown_name(name) else None
 
     def is_built(self, name: str) -> bool:
@@ -156,7 +159,10 @@ class Generator:
         return pages
 
     def menu(self, pages: Pages) -> list[str] | None:
-        """The hrefs that the theme shows, as from the home page; see `menu_entries`. None if they are not known."""
+        """The hrefs that the theme shows, as from the home page; see `menu_entries`.
+
+        None if they are not known. If only some are, `hrefs.UNKNOWN` stands for the others.
+        """
         return None
 
     def generated(self, pages: Pages) -> Iterable[str]:
@@ -185,7 +191,7 @@ class Generator:
             redirects=self.redirects(pages),
             warnings=[*warnings, *(_damaged(page) for page in pages.values() if page.damage)],
             resolver=lambda site: self.links(site, self),
-            is_menu_known=menu is not None,
+            is_menu_known=menu is not None and hrefs.UNKNOWN not in menu,
             has_all_files=True,
         )
 

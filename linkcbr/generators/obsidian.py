@@ -46,6 +46,7 @@ class _Links(RepositoryLinks):
 
 class Obsidian(Repository):
     name = "Obsidian"
+    mdx = None
     configurations: ClassVar[tuple[str, ...]] = (".obsidian",)
     links = _Links
     spellings: tuple[Spelling, ...] = _WIKILINKS

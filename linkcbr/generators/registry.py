@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.generators.base import Generator
+from linkcbr.generators.docusaurus.generator import Docusaurus
+from linkcbr.generators.eleventy.generator import Eleventy
 from linkcbr.generators.html import HtmlFolder
 from linkcbr.generators.hugo.generator import Hugo
 from linkcbr.generators.jekyll.generator import Jekyll
@@ -13,6 +15,8 @@ from linkcbr.generators.mkdocs.generator import MkDocs
 from linkcbr.generators.obsidian import Obsidian, Quartz
 from linkcbr.generators.repository import Repository
 from linkcbr.generators.sphinx.generator import Sphinx
+from linkcbr.generators.starlight import Starlight
+from linkcbr.generators.vitepress import VitePress
 from linkcbr.generators.zola import Zola
 
 # Where a folder has the configurations of two, the earlier one counts.
@@ -22,6 +26,10 @@ GENERATORS: tuple[type[Generator], ...] = (
     Zola,
     Hugo,
     MdBook,
+    Docusaurus,
+    VitePress,
+    Starlight,
+    Eleventy,
     Jekyll,
     Quartz,
     Obsidian,
@@ -41,9 +49,7 @@ class Unread(NamedTuple):
 
 
 UNREAD = (
-    Unread("Docusaurus", ("docusaurus.config.js", "docusaurus.config.ts"), ("docs", "build")),
     Unread("Astro", ("astro.config.mjs", "astro.config.ts"), ("src/content/docs", "dist")),
-    Unread("Eleventy", (".eleventy.js", "eleventy.config.js", "eleventy.config.mjs"), ("_site",)),
     Unread("Quarto", ("_quarto.yml",), ("_site", "_build/html", "public", ".")),
     Unread("Pelican", ("pelicanconf.py",), ("content", "output")),
     Unread("VuePress", (".vuepress",)),

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 
 from linkcbr import hrefs, urls
 from linkcbr.formats.markdown.dialect import Dialect
+from linkcbr.formats.markdown.rules.mdx import MDX
 from linkcbr.formats.markdown.rules.wiki import WIKI_RULES, wikilink_around
 from linkcbr.generators.base import USUAL_RULES, Generator, Pages, menu_entries
 from linkcbr.generators.links import BY_ADDRESS, BY_FILE, Ending, Links, Spelling, Start, not_checked
 from linkcbr.generators.macros import unwrap
 from linkcbr.generators.wikilinks import Wikilinks
 from linkcbr.model import Page
-from linkcbr.names import DOCS_FOLDERS, FIXTURES, folder_of, is_about_the_project, is_markdown_name, published_address
+from linkcbr.names import DOCS_FOLDERS, FIXTURES, folder_of, is_about_the_project, is_markdown_or_mdx, published_address
 from linkcbr.site import Destination, Reach, Site
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class RepositoryLinks(Links["Repository"]):
             return self._with_hosts_fragments(found)
         if found.reach is not Reach.MISSING:
             return found
-        is_sure = is_markdown_name(found.target) or not self._is_published or self._are_addresses_right
+        is_sure = is_markdown_or_mdx(found.target) or not self._is_published or self._are_addresses_right
         return found if is_sure and not link.wrapper.before else not_checked(href)
 
     def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
@@ -75,7 +76,7 @@ class RepositoryLinks(Links["Repository"]):
         if readme := self._readmes.get(found.target):
             return Destination(Reach.PAGE, readme, found.fragment)
         is_rooted = href.lstrip().startswith("/")
-        if is_rooted or not is_markdown_name(found.target):
+        if is_rooted or not is_markdown_or_mdx(found.target):
             shown = self.site.by_address_or_name(page, href)
             if shown.reach in (Reach.PAGE, Reach.FILE):
                 return shown
@@ -83,7 +84,7 @@ class RepositoryLinks(Links["Repository"]):
             return Destination(Reach.FILE, found.target)
         # Above the top lie the host's own pages, such as ../../issues.
         is_above = found.target.startswith("../") and project.root.resolve() == project.checkout
-        return not_checked(href) if is_above and not is_markdown_name(found.target) else found
+        return not_checked(href) if is_above and not is_markdown_or_mdx(found.target) else found
 
     def _with_hosts_fragments(self, found: Destination) -> Destination:
         ids, fragment = self.site.pages[found.target].ids, found.fragment.removeprefix("user-content-")
@@ -114,6 +115,7 @@ class Repository(Generator):
     name = "Markdown"
     links: ClassVar[type[Links[Any]]] = RepositoryLinks
     dialect = Dialect((*WIKI_RULES, *USUAL_RULES), is_githubs=True, link_forms={hrefs.WIKI: wikilink_around})
+    mdx: Dialect | None = Dialect(MDX, has_definition_lists=False)
     finds_by_ending = True  # `[[b/c]]` finds a/b/c.md
     _others: frozenset[str] = frozenset()  # the folders of projects that lie in it
 
@@ -148,7 +150,7 @@ class Repository(Generator):
     def is_published(self, pages: Pages) -> bool:
         """Whether some generator makes a site of this folder, as when its links name addresses rather than files."""
         links = [(page, href) for page in pages.values() for href in page.hrefs]
-        files = sum(is_markdown_name(href.partition("#")[0]) and not urls.has_host(href) for _, href in links)
+        files = sum(is_markdown_or_mdx(href.partition("#")[0]) and not urls.has_host(href) for _, href in links)
         paths = (posixpath.join("/", folder_of(page.name), href) for page, href in links if _is_address(href))
         enough = max(MIN_ADDRESSES, files + 1)
         addresses = (path for path in paths if self.sources.stamp(f"{self.root}{path.partition('#')[0]}") is None)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from linkcbr import urls
 from linkcbr.config import SETTINGS_FILE
-from linkcbr.names import DOCS_FOLDERS, FIXTURES, HTML_SUFFIXES, is_about_the_project, is_markdown_name
+from linkcbr.names import DOCS_FOLDERS, FIXTURES, HTML_SUFFIXES, is_about_the_project, is_markdown_or_mdx
 from linkcbr.sources import ignored_below, walk
 
 MAX_FOLDERS_BETWEEN = 4  # without pages of their own, as in blog/2024/05/17/
@@ -20,7 +20,7 @@ class Contents:
 
     def __init__(self, folder: Path) -> None:
         names = [name for name, _ in walk(folder, [], lambda name: name.split("/")[-2] in FIXTURES)]
-        self.markdown = [name for name in names if is_markdown_name(name)]
+        self.markdown = [name for name in names if is_markdown_or_mdx(name)]
         self.html = [name for name in names if name.lower().endswith(HTML_SUFFIXES)]
         self.written = [name for name in self.markdown if not is_about_the_project(name)]
 
@@ -95,7 +95,7 @@ def _only_docs(folder: Path) -> Path:
 
 
 def _has_markdown(folder: Path) -> bool:
-    return any(map(is_markdown_name, _names_in(folder)))
+    return any(map(is_markdown_or_mdx, _names_in(folder)))
 
 
 def _is_near(folder: Path, below: Path) -> bool:

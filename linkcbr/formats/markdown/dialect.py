@@ -47,6 +47,7 @@ class Dialect:
     slug: Callable[[str], str | None] = slugs.github  # None for a heading whose id only the build knows
     are_ids_known: bool = True  # False: `slug` is a guess
     is_githubs: bool = False  # ids keep an emoji's name, and the space beside an image, a comment or an anchor
+    first_repeat: int = 1  # the number that an id gets when it is used for the second time
     is_python_markdown: bool = False  # which departs from CommonMark in the basics
     has_definition_lists: bool = True
     has_term_ids: bool = False  # the terms of a definition list get ids as headings do
@@ -79,7 +80,7 @@ class Dialect:
         name = slug
         while name in used or (not name and self.is_python_markdown):
             used[slug] = used.get(slug, 0) + 1
-            name = f"{slug}{'_' if self.is_python_markdown else '-'}{used[slug]}"
+            name = f"{slug}{'_' if self.is_python_markdown else '-'}{used[slug] + self.first_repeat - 1}"
         used[name] = 0
         return name
 

@@ -26,6 +26,7 @@ class Masked:
     hrefs: set[str] = field(default_factory=set)  # those of included files as well
     includes: list[Path] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)  # where includes were looked for
+    partials: dict[str, str] = field(default_factory=dict)  # the files that MDX imports, by their components' names
     included_characters: int = 0
     ids: list[str] = field(default_factory=list)  # of code blocks
     labels: list[Label] = field(default_factory=list)

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "&": " and "})
+
 
 def github(heading: str) -> str:
     """As github-slugger: letters, marks, digits and connectors stay, and each space becomes a hyphen."""
@@ -46,6 +48,20 @@ def mdbook(heading: str) -> str | None:
     if not heading.isascii() and any(unicodedata.category(sign)[0] == "M" for sign in heading.replace("\ufe0f", "")):
         return None
     return re.sub(r"\s", "-", re.sub(r"[^\w\s-]", "", heading.lower()))
+
+
+def vitepress(heading: str) -> str:
+    plain = re.sub(r"[\u0300-\u036f\x00-\x1f]", "", unicodedata.normalize("NFKD", heading))
+    return re.sub(r"^(?=[0-9])", "_", re.sub(r"[\s!-/:-@\[-`{-~\u2018\u2019“”]+", "-", plain).strip("-")).lower()
+
+
+def eleventy(heading: str) -> str | None:
+    """Its filter `slugify`, as far as Latin letters go. It spells other scripts and some signs out by long tables."""
+    spelt = unicodedata.normalize("NFC", heading).lower().translate(_SPELT_OUT)
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", spelt))
+    if not re.sub("[\u2013\u2014\u2018\u2019“”…\xa0]", "", plain).isascii():
+        return None
+    return re.sub("[^a-z0-9]+", "-", re.sub(r"(?<=[a-z0-9])'(?=[ts](?:\s|$))", "", plain)).strip("-")
 
 
 def python_markdown(heading: str, separator: str = "-") -> str:

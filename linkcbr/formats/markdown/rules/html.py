@@ -59,7 +59,7 @@ def _masked_html(masker: Masker, start: int, end: int) -> str:
 
     def attribute(found: re.Match[str]) -> str:
         value = found.lastindex or 0
-        href = masker.link(_tagged(unescape(found[value])), start + found.start(value), start + found.end(value))
+        href = masker.link(tagged_as_html(unescape(found[value])), start + found.start(value), start + found.end(value))
         return f'{found[1]}"{escape(href).replace("{", "&#123;")}"'
 
     html = re.sub(_HREF, attribute, masker.text[start:end])
@@ -69,7 +69,7 @@ def _masked_html(masker: Masker, start: int, end: int) -> str:
     return html
 
 
-def _tagged(href: str) -> str:
+def tagged_as_html(href: str) -> str:
     """Only a path could be read in another way than in a Markdown link."""
     return href if href[:1] in ("", "#") or urls.has_host(href) else hrefs.tagged(hrefs.HTML, href)
 

@@ -1,0 +1,1 @@
+"""Docusaurus, with its plugins for docs, blogs and pages."""

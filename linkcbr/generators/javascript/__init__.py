@@ -1,0 +1,1 @@
+"""Configurations in JavaScript or TypeScript, read for their literals and never run."""
