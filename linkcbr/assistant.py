@@ -292,7 +292,7 @@ class Assistant:
         engine = work.engine()
         if self._trusted is None or self._trusted[0] is not engine:  # the review page asks again after each decision
             self._trusted = engine, Trust(*rehearsal(engine, self.settings), [p.quality for p in replay(engine).pages])
-        results = (self.check(), proposals, ranked, self._trusted[1], least)
+        results = (self.check(), self.mends(), proposals, ranked, self._trusted[1], least)
         return audit(site, *results, show=work.show, positions=work.positions(site), now=work.clock(), page=self.page)
 
     def evaluate(self) -> "Evaluation":

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from linkcbr import urls
+from linkcbr.audit.broken import LinkChecker
 from linkcbr.config import Settings, load_settings, with_overrides
 from linkcbr.decisions.feedback import Feedback
 from linkcbr.edit.positions import Positions
@@ -150,7 +151,7 @@ class Workspace:
         from linkcbr.mend.mender import Mender
 
         if self._mender is None or self._mender.site is not self.site:
-            self._mender = Mender(self.site, self.positions(self.site), self.finder)
+            self._mender = Mender(self.site, self.positions(self.site), LinkChecker(self.site).faults, self.finder)
         return self._mender
 
     def ranked(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:

@@ -18,7 +18,7 @@ from linkcbr.site import Destination, Reach, Site
 # Shares of the pages, or of the linked sections
 DRAFTS, GONE, MOVED, RENAMED = 0.2, 0.05, 0.05, 0.06
 # Shares of the links
-EMPTIED, MISTYPED, WORDLESS = 0.02, 0.015, 0.05
+EMPTIED, MISTYPED, WORDLESS = 0.02, 0.12, 0.05
 ON_OWN_PAGE, OUTSIDE = 0.3, 0.03  # of a draft's links of these kinds; an author seldom leaves those to linkcbr
 PER_ADDRESS = 3  # questions, so that one busy page does not decide the weights
 
@@ -142,7 +142,7 @@ class Breaker:
             return Place(right.target, rng.choice(spellings))
         folder, _, slug = path.rpartition("/")
         beside = page.name.rpartition("/")[0]
-        paths = [f"{folder}/{self._slip(slug)}"] * 2 + [
+        paths = [f"{folder}/{self._slip(slug)}"] * 5 + [
             f"{beside}/{path}",
             f"{beside}/{slug}",
             path.partition("/")[2],

@@ -34,7 +34,7 @@ from linkcbr.site import Site
 MOST_CHARACTERS = 2_000_000  # of one copy of a site
 ROUNDS = (None, None, 25, 10, 5)  # pages in each copy: small sites are learnt too
 # The most questions of each kind from one copy. They set how often the network expects each.
-MOST = {"empty": 130, "outside": 6, "outdated": 70, "moved": 14, "renamed": 12, "mistyped": 10, "gone": 24}
+MOST = {"empty": 130, "outside": 6, "outdated": 70, "moved": 14, "renamed": 12, "mistyped": 14, "gone": 24}
 HIDDEN_UNITS = (64, 32)
 EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 10, 0.004, 64, 0.1, 0.25
 

@@ -10,6 +10,7 @@ from linkcbr.audit.kinds import Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
 from linkcbr.edit.positions import Positions
 from linkcbr.hrefs import as_written
+from linkcbr.mend.model import Mend
 from linkcbr.model import Page, Position
 from linkcbr.site import Destination, Reach, Site
 from linkcbr.text.quotes import quote_at
@@ -20,6 +21,18 @@ def findings_of(checked: Check) -> list[Finding]:
         *(Finding(Fault.BROKEN, link.page, link.href, link.why, link.source) for link in checked.broken),
         *(Finding(Fault.ORPHAN, name, None, "nothing links here") for name in checked.orphans),
     ]
+
+
+def with_mends(site: Site, findings: Iterable[Finding], mends: Iterable[Mend]) -> Iterator[Finding]:
+    """Each broken link with where it leads, and with its first choice if that is more likely than not."""
+    likely = {(m.source or m.page, m.href): m.choices[0] for m in mends if m.choices and m.choices[0].probability > 0.5}
+    for finding in findings:
+        if finding.href is not None:
+            choice = likely.get((finding.source or finding.page, finding.href))
+            target = spelled(site.resolve(site.pages[finding.page], finding.href)) if finding.href else None
+            mend = choice and spelled(Destination(Reach.PAGE, choice.target, choice.fragment or ""))
+            finding = replace(finding, target=target, mend=mend)
+        yield finding
 
 
 def find(

@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from linkcbr import urls
 from linkcbr.audit.broken import Check
-from linkcbr.audit.findings import find, findings_of, gravest_first
+from linkcbr.audit.findings import find, findings_of, gravest_first, with_mends
 from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding, printable
 from linkcbr.audit.links import LinkMap
-from linkcbr.audit.mends import with_mends
 from linkcbr.audit.sections import sections_of
 from linkcbr.cbr.quality import Quality
 from linkcbr.edit.positions import Positions
+from linkcbr.mend.model import Mend
 from linkcbr.model import Proposal, Verdict
 from linkcbr.site import Site
 
@@ -70,6 +70,7 @@ class Audit(Struct, frozen=True):
     proposals: list[Proposal]
     further: list[Proposal]  # as likely, but past the limit for one page; each is among the best for its target
     findings: list[Finding]
+    mends: list[Mend]
     places: list[Places]
     pages: list[PageFacts]
     stubs: list[Stub]
@@ -88,6 +89,7 @@ class Audit(Struct, frozen=True):
 def audit(
     site: Site,
     checked: Check,
+    mends: list[Mend],
     proposals: list[Proposal],
     ranked: Sequence[Proposal],
     trust: Trust,
@@ -103,7 +105,8 @@ def audit(
     `show` gives proposals their positions, and sees to it that their ids can be used.
     """
     links = LinkMap(site)
-    findings = gravest_first([*with_mends(links, findings_of(checked)), *find(links, set(Fault), positions, now, page)])
+    broken = with_mends(site, findings_of(checked), mends)
+    findings = gravest_first([*broken, *find(links, set(Fault), positions, now, page)])
     needy = list(dict.fromkeys(finding.page for finding in findings if finding.kind in LACK_INBOUND))
     sections = sections_of(links.pages)
     address = None if site.base_url.startswith(urls.UNKNOWN_ORIGIN) else site.base_url
@@ -128,7 +131,7 @@ def audit(
         if name not in links.pages
     ]
     partial, unchecked = checked.partial, checked.unchecked
-    return Audit(title, page, partial, unchecked, proposals, further, findings, places, pages, stubs, trust)
+    return Audit(title, page, partial, unchecked, proposals, further, findings, mends, places, pages, stubs, trust)
 
 
 def _further(proposals: list[Proposal], likely: Sequence[Proposal]) -> list[Proposal]:

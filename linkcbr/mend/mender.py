@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from linkcbr import hrefs
-from linkcbr.audit.broken import LinkChecker
 from linkcbr.edit.positions import Positions
 from linkcbr.errors import EditError, PageError
 from linkcbr.formats.file import SourceFile
@@ -39,11 +38,13 @@ class Listed(NamedTuple):
 
 
 class Mender:
-    """`finder` is called only if there is something to find, since it learns the site."""
+    """`faults` says why each broken href of a page is broken. `finder` learns the site, so it is called on need."""
 
-    def __init__(self, site: Site, positions: Positions, finder: Callable[[], "Finder"]) -> None:
+    def __init__(
+        self, site: Site, positions: Positions, faults: Callable[[Page], dict[str, str]], finder: Callable[[], "Finder"]
+    ) -> None:
         self.site, self._positions = site, positions
-        self._checker, self._addresses = LinkChecker(site), Addresses(site, positions)
+        self._faults, self._addresses = faults, Addresses(site, positions)
         self._answerer = Answerer(site, positions, finder)
         self._listed: dict[str, list[Listed]] = {}
         self._sections = cache(lambda name: _sections(site.pages[name]))
@@ -72,7 +73,7 @@ class Mender:
         return [choice for choice, _ in self._choices(link, answers, _link_key(link))]
 
     def _dead_links(self, pages: list[Page]) -> Iterator[DeadLink]:
-        faults = {page.name: self._checker.faults(page) for page in pages}
+        faults = {page.name: self._faults(page) for page in pages}
         for page in pages if any(faults.values()) else ():
             if found := faults[page.name] | self._answerer.strayed(page):
                 links = dead_links(self.site, self._positions, page, found)

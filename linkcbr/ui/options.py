@@ -1,6 +1,7 @@
 """The options that commands share, and opening the site that they name."""
 
-from collections.abc import Callable, Iterator
+import shlex
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -44,6 +45,15 @@ reviewer_option = click.option("--reviewer", metavar="NAME", help="Whose decisio
 
 def format_option(*more: str) -> Callable[[Command], Command]:
     return click.option("--format", "form", type=click.Choice(["text", "json", *more]), default="text")
+
+
+def command_for(name: str, options: Mapping[str, Any], *more: str) -> str:
+    """The command `name` for the site that a command's `site_options` name, as it is typed."""
+    words = ["linkcbr", name, *([] if options["path"] == "." else [options["path"]])]
+    for option in ("base_url", "source", "generator", "content", "include", "exclude"):
+        for value in options[option] if isinstance(options[option], tuple) else filter(None, [options[option]]):
+            words += f"--{option.replace('_', '-')}", value
+    return shlex.join([*words, *more])
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
         click.echo(as_json(result if patch is None else result | {"diff": patch.decode(errors="replace")}))
     else:
         if patch is None:
-            report_written(plan, undo=_undo_command(options["path"], options["source"]))
+            report_written(plan, undo=undo_command(options["path"], options["source"]))
         else:
             print_patch(patch)
         report_refusals(plan)
@@ -54,7 +54,7 @@ def command(form: str, ids: tuple[str, ...], everything: bool, diff: bool, **opt
         click.get_current_context().exit(1)
 
 
-def _undo_command(path: str, source: str | None) -> str:
+def undo_command(path: str, source: str | None) -> str:
     """Each site has its own journal, so `undo` must be given the same site."""
     return shlex.join(["linkcbr", "undo", *([] if path == "." else [path]), *(["--source", source] if source else [])])
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.ui.options import format_option, opened, site_options
+from linkcbr.ui.options import command_for, format_option, opened, site_options
 from linkcbr.ui.terminal import bold, counted, dim, place, safe
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class _Result(NamedTuple):
     findings: "list[Finding]"  # but for those in the baseline
     failing: "set[Fault]"
     is_crawl: bool
+    mend_command: str
     known: int = 0
     mended: int = 0  # in the baseline, and no longer found
 
@@ -56,9 +57,8 @@ def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_b
         checked = assistant.check()
     if checked.partial:
         failing -= LACK_INBOUND
-    result = _Result(
-        checked, gravest_first([*findings_of(checked), *more]), failing, isinstance(assistant.location.origin, str)
-    )
+    findings, is_crawl = gravest_first([*findings_of(checked), *more]), isinstance(assistant.location.origin, str)
+    result = _Result(checked, findings, failing, is_crawl, command_for("mend", options))
     if baseline is not None:
         result = _against(baseline, result, assistant, update_baseline)
     forms = {"text": _text, "json": _json, "csv": _csv, "github": _annotations, "markdown": _markdown}
@@ -143,7 +143,7 @@ def _text(result: _Result) -> Iterator[str]:
         findings = list(group)
         lines.append(bold(TITLES[kind] if findings[0].href is not None else f"{TITLES[kind]}: {findings[0].why}"))
         for each in findings:
-            link = "" if each.href is None else f"  {safe(each.href)}  {dim(each.why)}"
+            link = "" if each.href is None else f"{'  ' * bool(each.href)}{safe(each.href)}  {dim(each.why)}"
             lines.append(f"  {place(each.source, each.page)}{link}")
     if checked.unchecked and result.is_crawl:
         lines += [bold("Not checked"), *(f"  {safe(name)}" for name in checked.unchecked)]
@@ -155,6 +155,8 @@ def _text(result: _Result) -> Iterator[str]:
     if checked.unchecked and not result.is_crawl:
         hrefs = f"{len(checked.unchecked):,} {'address' if len(checked.unchecked) == 1 else 'addresses'}"
         lines.append(dim(f"Not checked: {hrefs} that only a build can follow, such as {checked.unchecked[0]}"))
+    if broken:
+        lines.append(dim(f"`{result.mend_command}` finds where broken links should lead."))
     if result.mended:
         lines.append(f"{counted(result.mended, 'finding')} in the baseline can go; run with --update-baseline.")
     yield "\n".join(lines)

@@ -1,10 +1,9 @@
-import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from linkcbr.ui.options import format_option, opened, site_options
+from linkcbr.ui.options import command_for, format_option, opened, site_options
 from linkcbr.ui.terminal import bold, counted, dim, percent, place, safe
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ def command(form: str, write: bool, diff: bool, **options: Any) -> None:
 
     An empty link is [words]() in Markdown, or <a>words</a> in HTML. `apply --id` writes any choice that is listed.
     """
-    from linkcbr.ui.commands.apply import print_patch, report_refusals, report_written
+    from linkcbr.ui.commands.apply import print_patch, report_refusals, report_written, undo_command
     from linkcbr.ui.formats import as_json
 
     with opened(**options) as assistant:
@@ -31,10 +30,6 @@ def command(form: str, write: bool, diff: bool, **options: Any) -> None:
         plan = assistant.mend_all(dry_run=diff) if write or diff else None
     written = set(plan.ids if plan else ())
     left = [mend for mend in mends if not (mend.sure and mend.choices[0].id in written)]
-    site = [
-        *([] if options["path"] == "." else [options["path"]]),
-        *(["--source", options["source"]] * bool(options["source"])),
-    ]
     patch = plan.diff(assistant.location.folder) if plan and diff else None
     if form == "json":
         result: dict[str, object] = {"mends": mends} | ({"applied": plan.ids, "refused": plan.refused} if plan else {})
@@ -44,8 +39,8 @@ def command(form: str, write: bool, diff: bool, **options: Any) -> None:
     else:
         click.echo("".join(f"{line}\n" for mend in left for line in entry(mend)), nl=False)
         if plan and plan.changes:
-            report_written(plan, undo=shlex.join(["linkcbr", "undo", *site]))
-        click.echo(_summary(left, site, has_written=plan is not None))
+            report_written(plan, undo=undo_command(options["path"], options["source"]))
+        click.echo(_summary(left, options, has_written=plan is not None))
     if plan and form == "text":
         report_refusals(plan)
     if plan and plan.refused:
@@ -64,12 +59,12 @@ def entry(mend: "Mend") -> Iterator[str]:
     yield ""
 
 
-def _summary(mends: "list[Mend]", site: list[str], has_written: bool) -> str:
+def _summary(mends: "list[Mend]", options: dict[str, Any], has_written: bool) -> str:
     if not mends:
         return "No link is left to mend." if has_written else "No link leads nowhere."
     parts = [f"{counted(len(mends), 'link')} {'left ' * has_written}to mend."]
     if not has_written and (sure := sum(mend.sure for mend in mends)):
-        parts.append(f"`{shlex.join(['linkcbr', 'mend', *site, '--write'])}` writes the {counted(sure, 'sure one')}.")
+        parts.append(f"`{command_for('mend', options, '--write')}` writes the {counted(sure, 'sure one')}.")
     if any(mend.choices and mend.source for mend in mends):
-        parts.append(f"`{shlex.join(['linkcbr', 'apply', *site, '--id', 'ID'])}` writes any choice.")
+        parts.append(f"`{command_for('apply', options, '--id', 'ID')}` writes any choice.")
     return dim(" ".join(parts))
