@@ -38,8 +38,13 @@ if TYPE_CHECKING:
     from linkcbr.propose.explain import Case, Explanation
 
 SECONDS_A_DAY = 86_400
-_SavedProposals = tuple[list[Proposal], list[str], float]  # with the warnings, and the time until which they hold
 _UNKNOWN_ID = "no proposal has this id on this site; give the path that `suggest` had, or run that again."
+
+
+class _SavedProposals(msgspec.Struct):
+    proposals: list[Proposal]
+    warnings: list[str]
+    until: float  # when one of the pages expires
 
 
 class Assistant:
@@ -120,12 +125,12 @@ class Assistant:
         key = digest(self.feedback.fingerprint(), asked, str(Path.cwd()))
         is_cacheable = self.settings.source is None and not work.is_behind
         saved = work.cache.load("proposals", work.state + key, _SavedProposals) if is_cacheable else None
-        if saved and work.clock() < saved[2]:
-            proposals, work.warnings, _ = saved
-            return proposals
+        if saved and work.clock() < saved.until:
+            work.warnings = saved.warnings
+            return saved.proposals
         proposals = [*self.propose([self.page]), *self.inbound(self.page)] if self.page else self.propose(self._asked())
         if is_cacheable:
-            work.cache.save("proposals", work.state + key, (proposals, work.warnings, work.next_expiry))
+            work.cache.save("proposals", work.state + key, _SavedProposals(proposals, work.warnings, work.next_expiry))
         return proposals
 
     def propose(
@@ -317,7 +322,7 @@ class Assistant:
     def _history(self) -> "History":
         from linkcbr.edit.undo import History
 
-        return History(Journal(self.location.folder), lambda: self.positions)
+        return History(self.location, lambda: self.positions)
 
     def _write(
         self, site: Site, proposals: list[Proposal], refused: dict[str, str], dry_run: bool, record: bool,

@@ -64,7 +64,7 @@ class Workspace:
             self.reader = DocumentReader(path, self.settings)
         else:
             self.reader = self.location.reader(self.settings, self.sources, self.cache, progress)
-        self.feedback = Feedback(origin, self.settings, self.settings_file, reviewer, clock)
+        self.feedback = Feedback(self.location, self.settings, self.settings_file, reviewer, clock)
         self.progress, self.clock = progress, clock
 
         self.reader.scan()

@@ -13,9 +13,10 @@ from linkcbr import urls
 from linkcbr.config import Settings
 from linkcbr.decisions.changes import not_yet_made, renamed, taken_back
 from linkcbr.decisions.current import CurrentDecisions, Rejection, key_today, plain_phrase
-from linkcbr.decisions.places import find_place
+from linkcbr.decisions.other_roots import AllDecisions
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
+from linkcbr.read.location import Location
 from linkcbr.site import Site
 from linkcbr.store.decisions import MAX_COUNT, Decision, Decisions, DecisionStore, Recorded
 from linkcbr.store.reviewers import reviewer_name, without_addresses
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class Feedback:
-    """One site's decisions. `origin` is the folder that its pages are named from, or its URL.
+    """One site's decisions. `origin` is its location, the folder that its pages are named from, or its URL.
 
     Every answer reflects the files as they are now. A method that writes returns what it added, which
     `take_back` undoes.
@@ -35,15 +36,17 @@ class Feedback:
 
     def __init__(
         self,
-        origin: Path | str,
+        origin: Location | Path | str,
         settings: Settings,
         settings_file: Path | None,
         reviewer: str | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._settings, self._settings_file, self._chosen_reviewer = settings, settings_file, reviewer
-        self._store = DecisionStore(find_place(origin, settings_file, settings.source), clock)
-        self._project = Path.cwd() if urls.is_url(str(origin)) else Path(origin).resolve()
+        location = origin if isinstance(origin, Location) else Location(origin)
+        stored = AllDecisions(location, settings_file, settings.source)
+        self._store = DecisionStore(stored.place, clock, stored.translated)
+        self._project = location.folder.resolve()
         self._read: tuple[str, Decisions] | None = None
         self._bound: tuple[Site, Decisions, CurrentDecisions] | None = None
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from linkcbr import urls
-from linkcbr.generators.folders import projects_owning
+from linkcbr.generators.folders import FoldersOf, projects_owning
 from linkcbr.sources import checkout_of
 from linkcbr.store.cache import digest
 from linkcbr.store.places import DOT_FOLDER, Place, data_home
@@ -15,10 +15,12 @@ from linkcbr.store.places import DOT_FOLDER, Place, data_home
 _BOOKMARK = Path(".git", "linkcbr-decisions")
 
 
-def find_place(origin: Path | str, settings_file: Path | None, source: str | None = None) -> Place:
+def find_place(
+    origin: Path | str, settings_file: Path | None, source: str | None = None, owned_by: FoldersOf | None = None
+) -> Place:
     """`origin` is the folder that the site's pages are named from, or its URL; `source` is what it was built from."""
     if source is not None:
-        own, built = find_place(Path(source), settings_file), find_place(origin, settings_file)
+        own, built = (find_place(each, settings_file, None, owned_by) for each in (Path(source), origin))
         best = own if own.is_shared else built
         folders = dict.fromkeys([best.folder, own.folder, *own.earlier, built.folder, *built.earlier])
         return replace(best, earlier=tuple(folders)[1:])
@@ -33,7 +35,7 @@ def find_place(origin: Path | str, settings_file: Path | None, source: str | Non
     settings_folder = settings_file.parent.resolve() if settings_file else None
 
     # A build folder may be a checkout of its own, of the branch that is published.
-    owners = projects_owning(site, [site, *site.parents][:3] if top == site else above)
+    owners = projects_owning(site, [site, *site.parents][:3] if top == site else above, owned_by)
     shared = [project / DOT_FOLDER / inside for project, inside in owners]
     for root in above:
         # Whoever made the dot folder inside a published site has chosen that place.

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from linkcbr.edit.earlier_journals import earlier_journal
 from linkcbr.edit.marks import marks_of
 from linkcbr.edit.positions import Positions
 from linkcbr.edit.written_files import Current, WrittenFiles
@@ -17,13 +17,13 @@ from linkcbr.formats.html import Html
 from linkcbr.formats.markdown import Markdown
 from linkcbr.formats.markdown.dialect import Dialect
 from linkcbr.names import HTML_SUFFIXES
+from linkcbr.read.location import Location
 from linkcbr.sources import shown_path
 from linkcbr.store.atomic import draft_of, replace_file
 from linkcbr.store.cache import digest
 from linkcbr.store.decisions import Decision
 from linkcbr.store.journal import Journal, Record, WrittenFile
 
-FILES_TRIED = 20  # of another journal, to see whether it is this site's
 TakeBack = Callable[[Record, Collection[str]], Collection[Decision]]  # undoes a record's decisions on these ids
 
 
@@ -64,22 +64,22 @@ _DECIDED = {
 class History:
     """The writes to one site. `positions` gives its source files as they are now."""
 
-    def __init__(self, journal: Journal, positions: Callable[[], Positions]) -> None:
-        self._journal = journal
-        self._files = WrittenFiles(journal.site, positions)
+    def __init__(self, location: Location, positions: Callable[[], Positions]) -> None:
+        self._location, self._journal = location, Journal(location.folder)
+        self._files = WrittenFiles(self._journal.site, positions)
 
     def undo(self, take_back: TakeBack, only: Collection[str] | None = None) -> Undone | None:
         """Take back the last write, or `only` these ids from any. None if there is nothing to take back.
 
         Nothing that the author has done makes a record stay, since all earlier ones would be out of reach.
         """
-        moved = None if self._journal.numbers() else self._journal_before_move()
-        if not (moved or self._journal.numbers()):
+        earlier = None if self._journal.numbers() else earlier_journal(self._location, self._files)
+        if not (earlier or self._journal.numbers()):
             return None
         undone = None
         with self._journal.locked():
-            if moved:
-                self._journal.take_over(moved)
+            if earlier:
+                self._journal.take_over(earlier)
             for number, record, ids in self._chosen(only):
                 undone = undone or Undone()
                 self._undo_record(number, record, ids, take_back, undone)
@@ -160,17 +160,6 @@ class History:
             return written.data, []
         reversal = now.reversal or self._files.reversal(now.path, now.data, written)
         return reversal.without(ids) if reversal.knows_edits else (now.data, ids)
-
-    def _journal_before_move(self) -> Journal | None:
-        """One whose site is gone, and whose links are in this site's files."""
-        for orphan in self._journal.orphans():
-            with suppress(OSError, LinkcbrError):
-                records = map(orphan.read, orphan.numbers())
-                files = ((written, record.site or str(orphan.site)) for record in records for written in record.files)
-                for written, site in islice(files, FILES_TRIED):
-                    if (now := self._files.find(written, site)) and any(map(now.holds, written.ids)):
-                        return orphan
-        return None
 
 
 def _summaries(written: WrittenFile) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Telling whether a folder is one that some generator reads or writes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,13 +11,15 @@ from linkcbr.sources import Sources
 
 _SIGNS_OF_A_BUILD = ("sitemap.xml.gz", ".buildinfo")  # of MkDocs and Sphinx, which take any output folder
 
+FoldersOf = Callable[[Path], list[list[Path]]]
 
-def projects_owning(site: Path, candidates: list[Path]) -> list[tuple[Path, Path]]:
+
+def projects_owning(site: Path, candidates: list[Path], owned_by: FoldersOf | None = None) -> list[tuple[Path, Path]]:
     """Those of `candidates` whose generator reads or writes `site`, each with the path of `site` in that folder.
 
     That path is the same for a source and its output.
     """
-    projects = [(project, owned) for project in candidates for owned in _folders_of(project)]
+    projects = [(project, owned) for project in candidates for owned in (owned_by or folders_of)(project)]
     # The outermost first: whatever lies inside a generator's folders may be wiped or published.
     found = [
         (project, site.relative_to(folder))
@@ -30,8 +32,9 @@ def projects_owning(site: Path, candidates: list[Path]) -> list[tuple[Path, Path
     return found
 
 
-def _folders_of(project: Path) -> Iterator[list[Path]]:
-    """For each generator that has a configuration there."""
+def folders_of(project: Path) -> list[list[Path]]:
+    """Those that it reads or writes, for each generator that has a configuration in `project`."""
+    found = []
     for kind in GENERATORS:
         if (
             kind.folders and any(os.path.lexists(project / name) for name in kind.configurations)
@@ -40,7 +43,8 @@ def _folders_of(project: Path) -> Iterator[list[Path]]:
             with suppress(LinkcbrError):
                 opened = kind(project, Sources())
                 configured = [folder for folder in (opened.root, opened.output) if folder and folder != project]
-            yield [*configured, *(project / name for name in kind.folders)]
+            found.append([*configured, *(project / name for name in kind.folders)])
     for unread in UNREAD:
         if unread.folders and unread.is_in(project):
-            yield [project / name for name in unread.folders]
+            found.append([project / name for name in unread.folders])
+    return found

@@ -103,8 +103,12 @@ _LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
 class DecisionStore:
-    def __init__(self, place: Place, clock: Callable[[], float]) -> None:
-        self.place, self._clock = place, clock
+    """`translated` is given each file's folder and lines, and returns those that count."""
+
+    def __init__(
+        self, place: Place, clock: Callable[[], float], translated: Callable[[Path, list[Decision]], list[Decision]]
+    ) -> None:
+        self.place, self._clock, self._translated = place, clock, translated
 
     def fingerprint(self) -> str:
         """Empty while there are no files."""
@@ -120,7 +124,7 @@ class DecisionStore:
         logs: dict[str, list[Decision]] = {}
         warnings: list[str] = []
         for path in self._files():
-            logs.setdefault(path.stem, []).extend(_parse(path, warnings))
+            logs.setdefault(path.stem, []).extend(self._translated(path.parent, _parse(path, warnings)))
         current, latest = {}, {}
         for reviewer, log in sorted(logs.items()):
             # A merge interleaves two branches' lines in any order, so their times decide.

@@ -99,16 +99,21 @@ class Journal:
 
     def orphans(self) -> list["Journal"]:
         """The journals of sites that have moved or were deleted, the latest first."""
-        folders = [folder for folder in _home().glob("*") if _record_files(folder)]
-        folders.sort(key=lambda folder: _record_files(folder)[0].stat().st_mtime_ns, reverse=True)
-        return [Journal(site) for site in map(_site_of, folders) if site and not site.exists()]
+        journals = (Journal(site) for site in map(_site_of, _home().glob("*")) if site and not site.exists())
+        return sorted(journals, key=Journal.last_written, reverse=True)
 
-    def take_over(self, orphan: "Journal") -> None:
-        """Continue the journal that this site had before it moved."""
-        for number in reversed(orphan.numbers()):
-            record = orphan.read(number)
-            self.save(max(self.numbers(), default=0) + 1, replace(record, site=record.site or str(orphan.site)))
-        shutil.rmtree(orphan.folder, ignore_errors=True)
+    def take_over(self, earlier: "Journal") -> None:
+        """Continue the journal that this site had before it moved, or under another of its folders."""
+        has_moved = not earlier.site.exists()
+        for number in reversed(earlier.numbers()):
+            record = earlier.read(number)
+            site = (record.site or str(earlier.site)) if has_moved else str(self.site)
+            self.save(max(self.numbers(), default=0) + 1, replace(record, site=site))
+        shutil.rmtree(earlier.folder, ignore_errors=True)
+
+    def last_written(self) -> int:
+        """In nanoseconds; 0 if it is empty."""
+        return max((path.stat().st_mtime_ns for path in _record_files(self.folder)), default=0)
 
     def _path(self, number: int) -> Path:
         return self.folder / f"{number:09}.json"

@@ -99,3 +99,48 @@ def test_an_apply_is_still_undone(case, project, private_home, added):
     assert diary.read_bytes() == before + added
     assert accepted(opened(case, project)) == []
     assert assistant.undo() is None
+
+
+REJECTED = {"Whip Grafting Guide", "Cider Pressing Day", "Winter Fruit Storage"}
+
+
+@pytest.mark.parametrize("case", CASES[:2], ids=["made at the root", "made in the folder"])
+@pytest.mark.parametrize("path", [".", "docs"])
+@pytest.mark.parametrize(
+    "configuration", [{}, {"docs/.obsidian/app.json": "{}"}], ids=["longer names", "shorter names"]
+)
+def test_decisions_count_and_can_be_forgotten_whichever_folder_names_the_pages(case, project, path, configuration):
+    write_files(project, configuration)
+    # Without fingerprints, so that the names alone must lead to the pages.
+    lines = [json.loads(line) for line in stored(case, "decisions.jsonl").read_text().splitlines()]
+    text = "".join(json.dumps({k: v for k, v in line.items() if not k.endswith("_signs")}) + "\n" for line in lines)
+    write_files(project / case.decisions, {"editor.jsonl": text})
+    today = case._replace(path=path)
+    assistant = opened(today, project)
+    assert ("diary.md" in assistant.site.pages) == bool(configuration)
+    assert offered(assistant)["Summer Pruning Rules"] == "not-suggested"
+    assert not offered(assistant).keys() & REJECTED
+    assert accepted(assistant) == ["Mason Bee Houses"]
+
+    assistant.feedback.forget([lines[1]["id"]])
+    assistant.feedback.forget_target(assistant.site, next(name for name in assistant.site.pages if "storing" in name))
+    assistant.feedback.forget_phrase("cider pressing day")
+    assert offered(opened(today, project)).keys() >= REJECTED
+
+
+@pytest.mark.parametrize("case", [CASES[0], CASES[-1]], ids=["of the Markdown", "of the HTML"])
+def test_two_sites_in_one_checkout_still_keep_their_decisions_apart(case, project):
+    write_files(project, SITES["plain"] | SITES["html"])
+    with_decisions(case, project)
+    other = case._replace(path="www" if case.path == "." else "docs")
+    assert offered(opened(other, project)).keys() >= REJECTED
+
+
+@pytest.mark.parametrize("case", CASES[:1])
+def test_a_build_shares_decisions_with_a_source_that_is_named_from_the_checkout(case, project):
+    built = write_files(project, SITES["html"]) / "www"
+    with_decisions(case, project)
+    assistant = Assistant(built, source=project / "docs", reviewer="editor", top=20, min_probability=0)
+    assert not offered(assistant).keys() & REJECTED
+    assistant.reject([p.id for p in assistant.propose() if p.phrase == "Summer Pruning Rules"])
+    assert "Summer Pruning Rules" not in offered(opened(case, project))
