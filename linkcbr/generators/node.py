@@ -92,7 +92,9 @@ class NodeLinks(Links[Own]):
             return True
         if self.generator.makes_pages and folder and folder not in known:
             return True
-        return any(self._computed_routes.match(each) for each in (path.rstrip("/"), path.rstrip("/") + "/"))
+        if any(self._computed_routes.match(each) for each in (path.rstrip("/"), path.rstrip("/") + "/")):
+            return True
+        return any(map(self.generator.is_made_before_build, self.generator.names_at(bare_path(path))))
 
     @cached_property
     def _folders(self) -> tuple[set[str], set[str]]:
@@ -146,6 +148,10 @@ class NodeGenerator(Generator):
     def address_of(self, name: str) -> str:
         return self.address_in(name, FrontMatter({}))
 
+    def names_at(self, path: str) -> Iterable[str]:
+        """The names that a page would most likely have, to be published at this path."""
+        return (path + ending for ending in (".md", ".mdx", "/index.md", "/index.mdx") if path)
+
     def language_of(self, name: str) -> str | None:
         return None
 
@@ -154,6 +160,7 @@ class NodeGenerator(Generator):
 
     def generated(self, pages: Pages) -> Iterable[str]:
         yield "404.html"
+        yield from (route for route in self.computed_routes if "*" not in route)
         for folder in self.static:
             yield from self.files_in(folder)
 

@@ -22,7 +22,7 @@ from linkcbr.formats.markdown.rules.mdx import MDX, container
 from linkcbr.generators.base import Pages
 from linkcbr.generators.data import table_of, text_of, texts_of
 from linkcbr.generators.javascript.literals import Computed, is_literal, parts_of
-from linkcbr.generators.links import Ending, Spelling, Start
+from linkcbr.generators.links import Ending, Spelling, Start, not_checked
 from linkcbr.generators.node import (
     MIN_EXAMPLES,
     NodeGenerator,
@@ -57,7 +57,9 @@ class _Links(NodeLinks["Starlight"]):
 
     def resolve(self, page: Page, href: str) -> Destination:
         if _is_file_link(href) and self._rewrites_file_links:
-            return self.site.by_file(page, href)
+            found = self.site.by_file(page, href)
+            is_unsure = found.reach is Reach.MISSING and bare_path(found.target) in self._stems
+            return not_checked(href) if is_unsure else found  # the plugin may only drop the suffix
         if not href.startswith("/") or href.startswith("//"):
             return self.by_route(page, href)
         if (href + "/").startswith(self._prefix) or href.startswith(self._prefix[:-1] + "#"):
@@ -76,6 +78,10 @@ class _Links(NodeLinks["Starlight"]):
             for spelling, path in found.items()
             if spelling.ending is not Ending.STEM and (is_prefix_known or not path.startswith("/"))
         }
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(map(bare_path, self.site.pages))
 
     @cached_property
     def _prefix(self) -> str:
@@ -155,6 +161,11 @@ class Starlight(NodeGenerator):
         self.computed_routes += ["sitemap*.xml", "llms*.txt", *self._routes(source / "pages")]
         if "starlight-blog" in plugins:
             self.computed_routes += ["blog", "blog/tags/*", "blog/authors/*", "blog/rss.xml"]
+        # Where plugins put their pages, and what the site's own check of links is told to pass over.
+        named = [
+            each for value in values_at(values, "route", "output", "prefix", "exclude") for each in texts_of(value)
+        ]
+        self.computed_routes += [path.strip("/") for path in named if path.strip("/*")]
         loaders = "".join(self.read_text(source / name) for name in ("content.config.ts", "content/config.ts"))
         self._are_addresses_known = "generateId" not in loaders
 

@@ -40,7 +40,7 @@ class _Links(NodeLinks["VitePress"]):
         if urls.has_host(href):
             return self.by_route(page, href)
         path, rest = re.findall(r"(?s)([^?#]*)(.*)", href)[0]
-        path = re.sub(r"\.md$", ".html", path)
+        path = re.sub(r"\.md$|(?<![^/])(index)$", r"\1.html", path)
         found = self.by_route(page, (self.generator.base + path[1:] if path[:1] == "/" else path) + rest)
         if found.reach is Reach.PAGE and path and not self._names_file(path, self.site.pages[found.target]):
             # A host may serve it, but VitePress stops the build.
@@ -88,6 +88,7 @@ class VitePress(NodeGenerator):
         self.static = [beside(self.root / "_", text_of(table_of(values.get("vite")).get("publicDir"), "public"))]
         self.computed_routes += ["sitemap.xml", "llms*.txt", "*.rss", "feed.*"]
         self.ignores_dead_links = values.get("ignoreDeadLinks") not in (None, False, "localhostLinks")
+        self.computed_routes += (link.strip("/") for link in texts_of(values.get("ignoreDeadLinks")))
         self._is_excluded = glob_matcher(expanded(texts_of(values.get("srcExclude"))), "srcExclude", path)
         self._rewrites = _rewrites(values.get("rewrites", {}))
         self.dialect = Dialect(

@@ -26,6 +26,16 @@ def program(name, is_installed_in_ci=True):
     return str(found)
 
 
+def node_program(name, project):
+    """The command and environment for a generator on Node.js, whose packages are linked into `project`."""
+    found = Path(program(name))
+    if found.parent.name != ".bin":
+        pytest.skip(f"{name} is installed without its packages; run .ci/install-generators")
+    (project / "node_modules").symlink_to(found.parents[1])
+    quiet = {"ASTRO_TELEMETRY_DISABLED": "1", "ASTRO_DISABLE_UPDATE_CHECK": "true", "NO_UPDATE_NOTIFIER": "1"}
+    return [program("node"), str(found)], quiet
+
+
 class Build:
     """Runs `command` in `project`, and reads the HTML in `output`, which is served at the path `prefix`."""
 

@@ -24,6 +24,7 @@ class Configuration:
         self.values = project.read_script().exported()
         self.plugins = list(self._plugins())
         self.sections: list[Section] = []  # the docs first
+        self.released: list[Section] = []  # the last frozen version of each set of docs
         self.routes: list[str] = ["search", "sitemap.xml", "opensearch.xml", "llms*.txt"]  # see `computed_routes`
         self.has_other_plugins = False
         for name, options in self.plugins:
@@ -33,7 +34,7 @@ class Configuration:
                 self.has_other_plugins = True
                 routes = texts_of(list(values_at(options, "route", "routeBasePath")))
                 self.routes += [as_folder(route) + "*" for route in routes if as_folder(route)]
-        self.sections.sort(key=lambda each: (list(_DEFAULTS).index(each.kind), each.is_frozen, "id" in each.options))
+        self.sections.sort(key=lambda each: (list(_DEFAULTS).index(each.kind), "id" in each.options))
 
         i18n = table_of(self.values.get("i18n"))
         self.language, self._translations = (
@@ -45,7 +46,7 @@ class Configuration:
             locales = [each.name for each in sorted(self._translations.glob("*/"))]
         self.locales = tuple(locale for locale in locales if locale != (self.language or "en"))
         translated = [self._translated(each, locale) for each in self.sections for locale in self.locales]
-        self.sections += [each for each in translated if not each.is_frozen and project.exists(each.folder)]
+        self.sections += [each for each in translated if project.exists(each.folder)]
 
     def moved(self) -> Iterator[tuple[str, str]]:
         """The redirects of the plugin for them."""
@@ -107,8 +108,10 @@ class Configuration:
         if last != "current":
             released = project.folder / f"{prefix}versioned_docs/version-{last}"
             is_released_only = options.get("includeCurrentVersion") is False
-            if project.exists(released):
-                self.sections.append(replace(living, folder=released, route=route_of(last), is_frozen=True))
+            if not project.exists(living.folder):
+                current = replace(living, folder=released, route=route_of(last))
+            elif project.exists(released):
+                self.released.append(replace(living, folder=released, route=route_of(last)))
                 current = replace(current, is_published=living.is_published and not is_released_only)
             elif is_released_only:  # a script copies the docs there before each build
                 current = replace(living, route=route_of(last))

@@ -3,12 +3,15 @@
 import os
 import posixpath
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from linkcbr.errors import PageError
+from linkcbr.formats.markdown import Markdown
 from linkcbr.formats.markdown.dialect import Dialect, Included
 from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
@@ -31,6 +34,14 @@ if TYPE_CHECKING:
 DOC = "doc"  # the form of a doc's label, which is its id
 
 
+class Released(NamedTuple):
+    """A page of the last frozen version."""
+
+    file: Path
+    address: str
+    living: str  # its name in the docs that are being written
+
+
 class Docusaurus(NodeGenerator):
     name = "Docusaurus"
     configurations = tuple(f"docusaurus.config.{kind}" for kind in ("js", "ts", "mjs", "mts", "cjs", "cts"))
@@ -50,8 +61,7 @@ class Docusaurus(NodeGenerator):
         self.moved |= configuration.moved()
         self.locales, self.makes_pages = configuration.locales, configuration.has_other_plugins
         self.computed_routes += configuration.routes
-        self.released: dict[str, tuple[Page, str]] = {}  # by address, each with its name in the living docs
-        self.twins: Pages = {}  # the reverse
+        self._outlines: dict[Released, Page | None] = {}
 
         markdown = table_of(values.get("markdown"))
         are_ids_known = table_of(markdown.get("anchors")).get("maintainCase") in (None, False)
@@ -71,7 +81,7 @@ class Docusaurus(NodeGenerator):
 
     def original_of(self, section: Section) -> Section:
         """The living one in the default language."""
-        sections = (each for each in self._sections.values() if not (each.locale or each.is_frozen))
+        sections = (each for each in self._sections.values() if not each.locale)
         return next((each for each in sections if each.options is section.options), section)
 
     def are_parted_by_translation(self, name: str, other: str) -> bool:
@@ -80,21 +90,42 @@ class Docusaurus(NodeGenerator):
         translations = (each for each in self._sections.values() if each.locale and each.options is section.options)
         return any(self.exists(each.folder / name) != self.exists(each.folder / other) for each in translations)
 
+    def released_at(self, path: str) -> Released | None:
+        """The page of a released version that is published there."""
+        is_near = any((path + "/").startswith(section.route) for section in self._configuration.released)
+        return self._released.get(path.rstrip("/")) if is_near else None
+
+    def release_of(self, name: str) -> Released | None:
+        return next((page for page in self._released.values() if page.living == name), None)
+
+    def outline_of(self, page: Released) -> Page | None:
+        if page not in self._outlines:
+            self._outlines[page] = None
+            with suppress(OSError, PageError):
+                self._outlines[page] = Markdown(self.mdx).read(
+                    page.living, self.sources.read(page.file), page.file, True
+                )
+        return self._outlines[page]
+
+    def names_at(self, path: str) -> Iterable[str]:
+        for start, section in self._sections.items():
+            if path.startswith(section.route):
+                yield from super().names_at(start + path.removeprefix(section.route))
+
     def is_built(self, name: str) -> bool:
         section, own = self.place_of(name)
         return not self.format_of(name) or (own.endswith((".md", ".mdx")) and section.builds(own))
 
     def address_in(self, name: str, front: FrontMatter) -> str:
         section, own = self.place_of(name)
-        address, slash = section.address(own, front), self._configuration.values.get("trailingSlash")
-        return as_folder(address) if slash is True else address.rstrip("/") if slash is False else address
+        return self._with_slash(section.address(own, front))
 
     def language_of(self, name: str) -> str | None:
         return self.place_of(name)[0].locale or self._configuration.language
 
     def read_markdown(self, source: "MarkdownPage", outline: bool) -> Page:
         (section, own), front = self.place_of(source.name), source.front
-        page = super().read_markdown(source, outline or section.is_frozen)
+        page = super().read_markdown(source, outline)
         is_unlisted = front.values.get("unlisted") is True
         return replace(
             page,
@@ -103,30 +134,16 @@ class Docusaurus(NodeGenerator):
             is_address_known=section.is_published,
         )
 
-    def complete(self, pages: Pages) -> Pages:
-        """The released version is not among the site's pages."""
-        living, self.released = {}, {}
-        starts = {section: start for start, section in self._sections.items()}
-        for name, page in pages.items():
-            section, own = self.place_of(name)
-            if section.is_frozen and (original := self.original_of(section)) is not section:
-                self.released[page.address] = page, starts[original] + own
-            else:
-                living[name] = page
-        self.twins = {name: page for page, name in self.released.values()}
-        return living
-
     def generated(self, pages: Pages) -> Iterable[str]:
         yield from super().generated(pages)
-        yield from self.released
-        for section in self._sections.values():
+        for section in (*self._sections.values(), *self._configuration.released):
             if section.kind == "pages":
                 scripts = (name for name in self.files_in(section.folder) if name.endswith((".js", "sx", ".ts")))
                 yield from (section.address(name, FrontMatter({})) for name in scripts if section.builds(name))
             elif section.kind == "docs":
                 slugs = [
                     *self._sidebars[self.original_of(section)].index_slugs(),
-                    *self._category_slugs(section, pages),
+                    *self._category_slugs(section),
                 ]
                 yield from (section.route + slug for slug in slugs)
 
@@ -155,11 +172,27 @@ class Docusaurus(NodeGenerator):
         return self.menu_of(pages, addresses, is_whole and not has_pages)
 
     @cached_property
+    def _released(self) -> dict[str, Released]:
+        """By address. Frozen versions are not among the site's pages, and are read only if a link leads there."""
+        found, starts = {}, {section: start for start, section in self._sections.items()}
+        for section in self._configuration.released:
+            for name in self.files_in(section.folder):
+                if name.endswith((".md", ".mdx")) and section.builds(name):
+                    address = self._with_slash(section.address(name, self.front_matter_of(section.folder / name)))
+                    living = starts.get(self.original_of(section), "") + name
+                    found[address.rstrip("/")] = Released(section.folder / name, address, living)
+        return found
+
+    def _with_slash(self, address: str) -> str:
+        slash = self._configuration.values.get("trailingSlash")
+        return as_folder(address) if slash is True else address.rstrip("/") if slash is False else address
+
+    @cached_property
     def _sidebars(self) -> dict[Section, Sidebars]:
         originals = {self.original_of(section) for section in self._sections.values() if section.kind == "docs"}
         return {section: Sidebars(self, section) for section in originals}
 
-    def _category_slugs(self, section: Section, pages: Pages) -> Iterable[str]:
+    def _category_slugs(self, section: Section) -> Iterable[str]:
         for name in self.files_in(section.folder):
             if posixpath.basename(name) in ("_category_.json", "_category_.yml", "_category_.yaml"):
                 link = table_of(self.read_table(section.folder / name).get("link"))

@@ -33,7 +33,11 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
             return self.by_route(page, href)
         if path.endswith((".md", ".mdx")):
             return replace(self._by_file(page, path, href), fragment=urls.unescape(href.partition("#")[2]))
-        if _ASSET.search(path) and not path.startswith("/") and any(map(self._exists, self._files_meant(page, path))):
+        if (
+            _ASSET.search(path)
+            and not path.startswith("/")
+            and any(map(self.generator.exists, self._files_meant(page, path)))
+        ):
             return Destination(Reach.FILE, path)
         return self.resolve_html(page, href)
 
@@ -42,8 +46,23 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
         base = project.base + f"{locale}/" * bool(locale)
         if href.startswith("/") and not href.startswith(("//", base)):
             href = base + href[1:]
-        found = self.by_route(page, href)
-        return self._in_living_docs(found) if found.target in project.released else found
+        return self.by_route(page, href)
+
+    def served(self, page: Page, href: str) -> Destination:
+        """A link into the released version counts as one to the same page of the docs that are being written."""
+        project, found = self.generator, super().served(page, href)
+        locale, _, plain = found.target.partition("/")
+        is_translated = locale in project.locales
+        released = found.reach is Reach.MISSING and project.released_at(plain if is_translated else found.target)
+        if not released:
+            return found
+        living, fragment = self.site.pages.get(released.living), found.fragment
+        outline = project.outline_of(released) if fragment and not is_translated else None
+        if outline and fragment not in outline.ids and not outline.has_unseen_ids:
+            return replace(found, why="no such fragment in the released version")
+        if is_translated or not (living and project.builds(living)) or (fragment and fragment not in living.ids):
+            return Destination(Reach.FILE, found.target)
+        return Destination(Reach.PAGE, living.name, fragment)
 
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
         project = self.generator
@@ -51,8 +70,8 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
             return super().paths(page, target, own, other)
         (here, own_name), (there, name) = project.place_of(own), project.place_of(other)
         is_near = here.options is there.options and here.locale == there.locale
-        if not is_near and (twin := project.twins.get(other)):  # a post or a page sends its readers to the release
-            target = replace(target, address=twin.address)
+        if not is_near and (release := project.release_of(other)):  # a post or a page sends its readers to the release
+            target = replace(target, address=release.address)
         found = super().paths(page, target, None, None)
         address = urls.composed(target.address).removeprefix(f"{there.locale}/" * bool(there.locale))
         for ending, path in ((Ending.FILE, address), (Ending.BARE, address.rstrip("/"))):
@@ -98,16 +117,3 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
             tops = [section.folder, project.original_of(section).folder, project.folder]
             folders = tops if path.startswith("/") else near + tops
         return [beside(folder / "_", path.lstrip("/")) for folder in dict.fromkeys(folders)]
-
-    def _exists(self, path: Path) -> bool:
-        return self.generator.exists(path)
-
-    def _in_living_docs(self, found: Destination) -> Destination:
-        """A link into the released version counts as one to the same page of the docs that are being written."""
-        released, name = self.generator.released[found.target]
-        living = self.site.pages.get(name)
-        if found.fragment and found.fragment not in released.ids and not released.has_unseen_ids:
-            return Destination(Reach.MISSING, found.target, why="no such fragment in the released version")
-        if living is None or not self.generator.builds(living) or (found.fragment and found.fragment not in living.ids):
-            return found
-        return Destination(Reach.PAGE, name, found.fragment)

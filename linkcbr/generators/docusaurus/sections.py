@@ -22,8 +22,7 @@ class Section:
     route: str  # what its addresses start with
     options: Table  # of its plugin, and the same object for each version and language
     locale: str = ""  # of a translation
-    is_frozen: bool = False  # a released version, which is read only for the links that lead there
-    is_published: bool = True
+    is_published: bool = True  # False: not at `route`, or only code could tell
 
     def builds(self, name: str) -> bool:
         """Of a page, by its name in this folder."""

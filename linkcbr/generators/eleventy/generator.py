@@ -144,7 +144,7 @@ class Eleventy(NodeGenerator):
         routes = []
         for name in self._unread:
             is_script = name.endswith("js")
-            front = FrontMatter({"permalink": Computed()}) if is_script else self._front_matter(name)
+            front = FrontMatter({"permalink": Computed()}) if is_script else self.front_matter_of(self.root / name)
             data = self._data_of(name, front)
             address, is_written = permalink_of(name, data)
             if is_script or ("redirect" in name and not address.strip("*/")):  # whose addresses are the `aliases`
@@ -155,9 +155,6 @@ class Eleventy(NodeGenerator):
             routes += [address + "*"] if is_written and "*" in address else []
             routes += [f"{address}{digit}*" for digit in range(1, 10)] if "pagination" in data else []
         self.computed_routes = list(dict.fromkeys([*self.computed_routes, *routes]))
-
-    def _front_matter(self, name: str) -> FrontMatter:
-        return self.front_matter_of(self.root / name)
 
     def _data_of(self, name: str, front: FrontMatter) -> Table:
         """Eleventy's cascade: the global data, each folder's, the template's own file, and its front matter."""

@@ -26,7 +26,8 @@ class EleventyLinks(NodeLinks["Eleventy"]):
         link = unwrap(href)
         if link is None or (link.wrapper != Wrapper() and link.wrapper not in self._wrappers):
             return not_checked(href)
-        return self._by_path(page, link.target, link.wrapper)
+        is_tidied = link.wrapper.before and not urls.has_host(link.target)
+        return self._by_path(page, link.target.replace("//", "/") if is_tidied else link.target, link.wrapper)
 
     def resolve_image(self, page: Page, href: str) -> Destination:
         """Any code may copy or make an image."""

@@ -171,6 +171,8 @@ class Script:
     def _chain(self, tokens: Tokens) -> Any:
         """A value with the members and calls that follow it."""
         value, member = self._atom(tokens[0]), tokens[0].text
+        if tokens[1].says("<") and tokens[-2].says(">"):  # TypeScript's `define<Theme>(...)`
+            tokens = [tokens[0], tokens[-1]]
         for before, token in pairwise(tokens):
             if token.kind == "(":
                 value = self._called(value, member, self._array(token.inside))

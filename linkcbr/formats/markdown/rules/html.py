@@ -16,7 +16,7 @@ BLOCK_TAGS = frozenset(
     | {"section", "style", "summary", "table", "textarea", "ul", "video", *HEADINGS}
 )
 
-_HREF = r"""(?i)(\s(?:href|src)\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
+_HREF = rf"""(?i)(\s(?:href|src)\s*=\s*)(?:"((?:{MACRO}|[^"])*+)"|'([^']*)'|([^\s>]+))"""
 
 
 @rule(r"<!--[\s\S]*?(?:-->|\Z)", "<")

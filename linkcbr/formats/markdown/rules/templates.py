@@ -9,7 +9,7 @@ from linkcbr.formats.markdown.rules.patterns import COMPUTED, MACRO
 
 _OPENING = r"\{(?:\{([<%])\s*([\w/.-]+)|%-?\s*(\w+)(\()?)"
 _CONTROL = ("if", "unless", "for", "case", "with", "block")  # their bodies are the page's own Markdown
-_NOT_PROSE = r"(?:^|[-_])(?:highlight|comment|capture|code|codeblock|mermaid|katex|math|chart|plantuml)(?:$|[-_])"
+_NOT_PROSE = r"(?:^|[-_])(?:highlight|comment|capture|set|code|codeblock|mermaid|katex|math|chart|plantuml)(?:$|[-_])"
 _HEADING = r"[ \t>]*#{1,6}[ \t]"
 
 
