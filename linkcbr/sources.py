@@ -90,7 +90,8 @@ def beside(file: Path, relative: str) -> Path:
 
 def from_beside(file: Path, paths: Iterable[Path]) -> tuple[str, ...]:
     """The reverse of `beside`, once for each path."""
-    return tuple(dict.fromkeys(Path(os.path.relpath(path, file.parent)).as_posix() for path in paths))
+    folder = os.path.dirname(file)  # noqa: PTH120 - this runs for every page
+    return tuple(dict.fromkeys(os.path.relpath(path, folder).replace(os.sep, "/") for path in paths))
 
 
 def checkout_of(folder: Path) -> Path | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from html import escape, unescape
 from typing import Any
 from urllib.parse import unquote
@@ -16,13 +17,13 @@ from linkcbr.hrefs import UNKNOWN
 
 _OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
 
-_HEADING = re.compile(r"<h([1-6])>((?:(?!<h[1-6]).)*?)</h\1>", re.DOTALL)
+_HEADING = re.compile(r"<h([1-6])>([^<]*+(?:<(?!h[1-6]|/h\1>)[^<]*+)*+)</h\1>")
 _TERM = re.compile(r"<dt>((?:(?!<dt>).)*?)</dt>", re.DOTALL)
 _DASHES = re.compile(r"(<code>[^<]*</code>)|---?")
 _OWN_ID = re.compile(r'\s*<span id="([^"]*)"></span>\s*$')
-_ID = re.compile(r'\sid="([^"]*)"')
+_ID = re.compile(r'id="(?<=\sid=")([^"]*)"')
 _NOT_TITLE = re.compile(r'<sup id="fnref:.*?</sup>|<[^<>]*>')
-_ESCAPED_HREF = re.compile(r'(<a href|<img src)="([^"%]*%[^"]*)"')
+_ESCAPED_HREF = re.compile(r'(<(?:a href|img src))="([^"%]*+%[^"]*)"')
 _NOTE_MARK = re.compile(r'<sup class="footnote-reference"><a href="#([^"]*)">')
 _NOTE = re.compile(r'<div class="footnote-definition" id="([^"]*)"><sup[^>]*>\d+</sup>(.*?)</div>', re.DOTALL)
 
@@ -38,8 +39,8 @@ def render(masked: Masked, dialect: Dialect) -> str:
         html = _NOTE_MARK.sub(r'<sup id="fnref:\1"><a href="#fn:\1">', html)
         html = _NOTE.sub("", html) + "".join(f'<div id="fn:{name}">{note}</div>' for name, note in _NOTE.findall(html))
     if "%" in html:
-        written = {unquote(href): href for href in masked.hrefs}
-        html = _ESCAPED_HREF.sub(lambda link: _as_written(link, written), html)
+        written = cache(lambda: {unquote(href): href for href in masked.hrefs})
+        html = _ESCAPED_HREF.sub(lambda link: _as_written(link, written()), html)
     used = dict.fromkeys(_ID.findall(html), 0)
 
     def id_of(content: str) -> str:
@@ -75,6 +76,6 @@ def _with_id(heading: re.Match[str], id_of: Callable[[str], str]) -> str:
     level, content = heading.groups()
     if content.startswith(LABEL):
         return f"<label>{content[1:]}</label>"
-    if own := _OWN_ID.search(content):
+    if "<span id" in content and (own := _OWN_ID.search(content)):
         return f'<h{level} id="{own[1]}">{content[: own.start()]}</h{level}>'
     return f"<h{level}{id_of(content)}>{content}</h{level}>"
