@@ -11,6 +11,8 @@ from linkcbr.edits import Extent, TextEdit
 from linkcbr.errors import EditError
 from linkcbr.formats.file import SourceFile
 from linkcbr.formats.html import Html
+from linkcbr.formats.markdown import Markdown
+from linkcbr.hrefs import split_tag
 from linkcbr.model import Page, Proposal, Verdict
 from linkcbr.site import Site
 
@@ -74,16 +76,25 @@ class Draft:
 
     def add(self, proposal: Proposal) -> None:
         """Link the proposal's phrase, or raise `EditError` and stay as it was."""
-        assert proposal.quote is not None
         file, earlier = self._file, [edit for edits in self.edits.values() for edit in edits]
         href = self._style.href(self._page, file, proposal.target, proposal.fragment)
         if not isinstance(file.format, Html) and href in file.source.hrefs:  # HTML may have it in its menu
             raise EditError("the source has this link already; build the site again.")
-        self._editable.check_link(file, proposal.target, href)
-        edits = file.source.add_link(proposal.quote, href, earlier, self._style.uses_references(file))
+        try:
+            edits = self._link(proposal, href, earlier)
+        except EditError:
+            if not (split_tag(href)[0] and isinstance(file.format, Markdown) and file.format.dialect.mixes_link_forms):
+                raise
+            ordinary = self._style.href(self._page, file, proposal.target, proposal.fragment, form="")
+            edits = self._link(proposal, ordinary, earlier)
         words = Extent(edits[0].start, edits[1].end)
         if any(words.start <= other.end and other.start <= words.end for other in self._linked):
             raise EditError("another link takes these words; run `suggest` again.")
         self.data = file.with_edits([*earlier, *edits])
         self.edits[proposal.id] = edits
         self._linked.append(words)
+
+    def _link(self, proposal: Proposal, href: str, earlier: list[TextEdit]) -> list[TextEdit]:
+        assert proposal.quote is not None
+        self._editable.check_link(self._file, proposal.target, href)
+        return self._file.source.add_link(proposal.quote, href, earlier, self._style.uses_references(self._file))

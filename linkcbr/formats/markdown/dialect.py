@@ -59,6 +59,7 @@ class Dialect:
     has_hooks: bool = False  # which may turn a comment into anything
     read_include: Callable[[str, Path], Included] = _includes_nothing  # by its name and the file that names it
     link_forms: Mapping[str, LinkForm] = field(default_factory=dict)  # by their tags in `hrefs`
+    mixes_link_forms: bool = False  # an ordinary link may stand in where one of those cannot hold the words
     appended: tuple[str, ...] = ()  # what is included at the end of every page
 
     @cached_property

@@ -179,7 +179,7 @@ class Rendering:
             self._mention(str(role.href), run, node.rawsource, (start + role.address[0], start + role.address[1]))
 
     def _mention(self, href: str, run: Run | None, markup: str, address: tuple[int, int]) -> None:
-        if run is not None and not self._substituting:
+        if run is not None:
             self.mentions.append(Mention(href, run, markup, address, bool(self._rigid)))
 
     def _href(self, node: Any, run: Run | None) -> str:

@@ -49,8 +49,8 @@ def read_role(name: str, text: str) -> Role:
     if name in _TAGS:
         shown = re.sub(r"\s*\(.*\)\Z", "", text, flags=re.DOTALL) if name == "abbr" else text
         return Role(_unescaped(words or shown if name in ("download", "index") else shown), _TAGS[name])
-    if target.startswith("!"):  # asks for no link
-        return Role(words or target[1:], "" if name in (DOC, REF, TERM) else "code")
+    if text.startswith("!"):  # asks for no link
+        return Role(_unescaped(text[1:]), "" if name in (DOC, REF, TERM) else "code")
     if name in (DOC, REF, "numref"):
         return Role(words or TITLE, "", hrefs.tagged(DOC if name == DOC else REF, target), address)
     if name in (TERM, ANY):

@@ -27,4 +27,5 @@ def myst_dialect(enabled: list[str], rst: Rst) -> Dialect:
         has_macros="substitution" in enabled,
         read_include=rst.read_include,
         link_forms=myst.LINK_FORMS,
+        mixes_link_forms=True,
     )
