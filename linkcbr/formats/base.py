@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from linkcbr.edits import Extent, TextEdit, edited
 from linkcbr.errors import EditError
+from linkcbr.formats.typed import LinkShape
 from linkcbr.hrefs import as_written
 from linkcbr.model import Page, Quote
 
@@ -36,6 +37,10 @@ class Source(ABC):
     def hrefs(self) -> set[str]:
         """Those that the page shows."""
         return {link.href for link in self.links}
+
+    def href_at(self, offset: int) -> str | None:
+        """Of the link whose address, or whose reference to one, stands here."""
+        return next((link.href for link in self.links if link.address.start <= offset <= link.address.end), None)
 
     @property
     def uses_references(self) -> bool | None:
@@ -82,6 +87,11 @@ class Source(ABC):
 
 class Format(ABC):
     """Its methods import its parser, so that a run pays only for the formats that it meets."""
+
+    @property
+    @abstractmethod
+    def link_shapes(self) -> list[LinkShape]:
+        """By which a link is recognised while it is being typed. Where two match, the earlier one counts."""
 
     @abstractmethod
     def encoding(self, data: bytes) -> str: ...

@@ -5,12 +5,17 @@ from pathlib import Path
 
 from linkcbr import urls
 from linkcbr.formats.base import Format, Source
+from linkcbr.formats.typed import LinkShape, html_link
 from linkcbr.model import Page
 
 
 @dataclass(frozen=True)
 class Html(Format):
     selector: str | None = None  # of a page's own content
+
+    @property
+    def link_shapes(self) -> list[LinkShape]:
+        return [html_link("")]
 
     def encoding(self, data: bytes) -> str:
         from w3lib.encoding import html_encoding

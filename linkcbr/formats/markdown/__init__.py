@@ -9,6 +9,7 @@ from urllib.parse import quote
 from linkcbr.formats.base import Format, Source
 from linkcbr.formats.decoding import decode_text, encoding_of
 from linkcbr.formats.markdown.dialect import Dialect
+from linkcbr.formats.typed import LinkShape
 from linkcbr.model import Page
 
 if TYPE_CHECKING:
@@ -18,6 +19,12 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Markdown(Format):
     dialect: Dialect
+
+    @property
+    def link_shapes(self) -> list[LinkShape]:
+        from linkcbr.formats.markdown.shapes import shapes_of
+
+        return shapes_of(self.dialect)
 
     def encoding(self, data: bytes) -> str:
         return encoding_of(data)

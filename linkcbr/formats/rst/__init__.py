@@ -8,6 +8,7 @@ from linkcbr import urls
 from linkcbr.formats.base import Format, Source
 from linkcbr.formats.decoding import decode_text, encoding_of
 from linkcbr.formats.markdown.dialect import Included
+from linkcbr.formats.typed import LinkShape, role_link
 from linkcbr.model import Page
 
 
@@ -16,6 +17,12 @@ class Rst(Format):
     default_role: str = ""  # of text between single backquotes
     shared: str = ""  # what the configuration adds to every page, for its substitutions and targets
     read_include: Callable[[str, Path], Included] = lambda name, page: Included()  # by its name and the page's file
+
+    @property
+    def link_shapes(self) -> list[LinkShape]:
+        from linkcbr.formats.rst.roles import CROSS_REFERENCES
+
+        return [role_link(role, f":(?:std:)?{role}:") for role in CROSS_REFERENCES]
 
     def encoding(self, data: bytes) -> str:
         return encoding_of(data)
