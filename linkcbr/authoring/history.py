@@ -90,7 +90,8 @@ class Since:
         return self._git(*arguments).decode(errors="surrogateescape").removesuffix("\n")
 
     def _git(self, *arguments: str, given: bytes = b"") -> bytes:
-        command = ["git", "--no-optional-locks", *arguments]  # or the author's own commit could find the index locked
+        # The author's own commit must not find the index locked, and no program that the checkout names is run.
+        command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
         try:
             done = subprocess.run(command, cwd=self._folder, input=given, capture_output=True, check=False)
         except FileNotFoundError:

@@ -35,7 +35,7 @@ def html_link(form: str) -> LinkShape:
 
 
 def role_link(role: str, name: str) -> LinkShape:
-    """One of Sphinx's roles, whose `name` is a pattern. Its address follows its words in angle brackets, if it has any."""
+    """One of Sphinx's roles, whose `name` is a pattern. After any words, the address is in angle brackets."""
     return LinkShape(role, rf"{name}`(?:(?P<words>[^`<]*?)\s*<)?(?P<address>[^`<>\n]*)(?P<end>>?`|>)?")
 
 

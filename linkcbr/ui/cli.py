@@ -14,7 +14,7 @@ from linkcbr.ui.terminal import safe
 
 COMMANDS = (
     "suggest", "apply", "undo", "accept", "reject", "explain", "profile", "check", "mend", "audit", "review",
-    "watch", "evaluate",
+    "watch", "lsp", "evaluate",
 )  # fmt: skip
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

@@ -225,3 +225,10 @@ def test_what_cannot_be_watched_is_refused(tmp_path, path, message):
     done = run("watch", path, cwd=tmp_path)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_link_that_a_save_broke_comes_with_its_mend(project):
+    with Watch(project) as watch:
+        (project / "docs" / PAGE).write_text(PLAIN + LINKED.replace("pollution.md", "polution.md"))
+        [mend] = watch.event(PAGE)["mends"]
+        assert mend["choices"][0]["href"] == "../start/light-pollution.md"

@@ -14,6 +14,7 @@ from linkcbr.formats.base import Source, WrittenLink
 from linkcbr.formats.html.elements import TAKES_NO_LINK
 from linkcbr.formats.html.source import MARKUP
 from linkcbr.formats.markdown.dialect import Dialect
+from linkcbr.formats.markdown.masked import label_key
 from linkcbr.formats.markdown.masking import mask
 from linkcbr.formats.markdown.render import events
 from linkcbr.formats.markdown.rules.patterns import MACRO
@@ -23,6 +24,7 @@ from linkcbr.model import Quote
 
 _WITHIN_BLOCK = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _TAKES_NO_LINK = {"Heading", "Link", "Image", "CodeBlock", "TableHead", "DefinitionListTitle"}
+_REFERENCE = re.compile(r"\[([^\[\]]++)\](?:\[([^\[\]]*+)\])?+(?!\()")
 _TAG = re.compile(rf"<(/?)({'|'.join(sorted(TAKES_NO_LINK))})[\s>]", re.IGNORECASE)
 
 
@@ -60,6 +62,13 @@ class MarkdownSource(Source):
     def hrefs(self) -> set[str]:
         of_other_forms = (href for href in self.masked.hrefs if split_tag(href)[0] in self.dialect.link_forms)
         return {link["dest_url"] for link in self._shown_links}.union(of_other_forms)
+
+    def href_at(self, offset: int) -> str | None:
+        for found in _REFERENCE.finditer(self.text):
+            defined = self.masked.definitions.get(label_key(found[2] or found[1]))
+            if defined and found.start() <= offset < found.end():
+                return defined.href
+        return super().href_at(offset)
 
     @cached_property
     def link_types(self) -> list[str]:

@@ -91,9 +91,9 @@ class Activity(FileSystemEventHandler):
             self._changed.notify()
 
     def close(self) -> None:
-        """Until `follow` is called again."""
-        self._stop_observing()
-        self._roots, self._identities = [], []
+        if self._observer is not None:
+            self._observer.stop()
+            self._observer = None
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         """On watchdog's thread, which any exception would end."""
@@ -147,13 +147,8 @@ class Activity(FileSystemEventHandler):
             self._stamps = stamps
             self.stir()
 
-    def _stop_observing(self) -> None:
-        if self._observer is not None:
-            self._observer.stop()
-            self._observer = None
-
     def _observe(self) -> None:
-        self._stop_observing()
+        self.close()
         self._identities, self._has_new_folders, self._open = list(map(_identity, self._roots)), False, set()
         if not any(self._identities):
             return

@@ -43,9 +43,8 @@ class Ledger:
             self._told.add(name)
         known, targets = {p.id for p in before}, {p.target for p in proposals}
         new = [p.id for p in proposals if p.id not in known]
-        return PageEvent(
-            name, change.cause, proposals, new, [p for p in before if p.target not in targets], change.broken
-        )
+        resolved = [p for p in before if p.target not in targets]
+        return PageEvent(name, change.cause, proposals, new, resolved, change.broken, change.mends)
 
     def _concerns(self, event: PageEvent) -> bool:
         """When one page is watched: itself, and news of links to it."""

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from linkcbr.audit.broken import Broken
+from linkcbr.mend.model import Mend
 from linkcbr.model import Proposal
 
 Cause = Literal["saved", "added", "removed", "relearnt"]
@@ -37,6 +38,7 @@ class Change(Struct, frozen=True):
     cause: Cause
     proposals: list[Proposal]
     broken: list[Broken] = []  # by this change, on this page or on those that link to it
+    mends: list[Mend] = []  # of the first of those
 
 
 class Sight(Struct, frozen=True):
@@ -55,3 +57,4 @@ class PageEvent(Struct, frozen=True, tag_field="event", tag="page"):
     new: list[str]  # the ids of those that did not before
     resolved: list[Proposal]
     broken: list[Broken]
+    mends: list[Mend]

@@ -9,7 +9,7 @@ import click
 from linkcbr.sources import shown_path
 from linkcbr.ui.formats import as_json
 from linkcbr.ui.listing import entry, link_of
-from linkcbr.ui.terminal import bold, counted, dim, place, safe
+from linkcbr.ui.terminal import bold, counted, dim, percent, place, safe
 from linkcbr.ui.watch.messages import Fit, PageEvent
 
 SHOWN_PAGES = 10  # of those that change together
@@ -72,5 +72,7 @@ def _details(event: PageEvent) -> Iterator[str]:
     for link in event.broken[:SHOWN_BROKEN]:
         where = place(link.source, link.page)
         yield f"  {click.style('broken', fg='red')}  {where}  {safe(link.href)}  {dim(link.why)}"
+        for best in (mend.choices[0] for mend in event.mends if (mend.page, mend.source) == (link.page, link.source)):
+            yield f"    {bold(best.id)} {percent(best.probability):>4}  → {click.style(safe(best.href), fg='cyan')}"
     if rest := event.broken[SHOWN_BROKEN:]:
         yield dim(f"  and {len(rest):,} more; `linkcbr check` lists them.")

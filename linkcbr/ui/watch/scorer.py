@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
+from linkcbr.audit.broken import Broken
 from linkcbr.authoring.new_text import Uncommitted
+from linkcbr.mend.model import Mend
 from linkcbr.model import Proposal
 from linkcbr.ui.watch.keeper import Keeper
 from linkcbr.ui.watch.messages import Change, Learn, Look
 from linkcbr.ui.worker import serve
+
+MENDED = 10  # links of a change, and changes of a look
 
 
 class Scorer(Keeper):
@@ -25,10 +31,17 @@ class Scorer(Keeper):
         found = [Change(name, "removed", [], broken.pop(name, [])) for name in changes.removed]
         # What else has broken links was broken by something other than a page, such as a download that is gone.
         names = list(dict.fromkeys([*changes.changed, *broken]))
-        return found + [
+        found += [
             Change(name, "saved" if name in before.pages else "added", listed, broken.get(name, []))
             for name, listed in self._proposals(names, self._uncommitted.of_pages(names)).items()
         ]
+        mended = [change.page for change in found if change.broken][:MENDED]
+        return [replace(each, mends=self._mends(each.broken)) if each.page in mended else each for each in found]
+
+    def _mends(self, broken: list[Broken]) -> list[Mend]:
+        places = {(link.page, link.source) for link in broken[:MENDED]}
+        mends = self.assistant.mends(dict.fromkeys(link.page for link in broken[:MENDED]))
+        return [mend for mend in mends if (mend.page, mend.source) in places and mend.choices]
 
     def _proposals(self, names: Iterable[str], new_lines: dict[str, set[int]]) -> dict[str, list[Proposal]]:
         by_page: dict[str, list[Proposal]] = {name: [] for name in names}

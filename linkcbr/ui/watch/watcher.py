@@ -8,10 +8,11 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Protocol
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.ui.watch.activity import Activity
+from linkcbr.ui.watch.activity import Activity, settings_files
 from linkcbr.ui.watch.messages import Change, Fit, Learn, Look, Sight
 from linkcbr.ui.worker import Answer, Worker, WorkerError
 
@@ -41,13 +42,15 @@ class Watcher:
         self._learn_at: float | None = None
         self._has_unlearnt = self._is_stopped = False
 
-    def run(self) -> None:
-        """Until it is interrupted or stopped. Only a site that cannot be read at the start is an error."""
+    def run(self, retry_in: Path | None = None) -> None:
+        """Until it is interrupted or stopped.
+
+        A site that cannot be read at the start is an error, unless it is tried again on each change in `retry_in`.
+        """
         try:
-            self._start_learning()
-            fit = self._succeed()
-            self._warn([], fit.warnings)
-            self._listener.ready(fit)
+            while not (self._is_stopped or self._begin(retry_in)):
+                while not (self._is_stopped or self.activity.wait(None)):
+                    pass
             while not self._is_stopped:
                 self._step()
         finally:
@@ -67,6 +70,21 @@ class Watcher:
             self._is_stopped = True
             self._stop_workers()
         self.activity.wake()
+
+    def _begin(self, retry_in: Path | None) -> bool:
+        try:
+            self._start_learning()
+            fit = self._succeed()
+        except LinkcbrError as error:
+            if retry_in is None:
+                raise
+            self._stop_learning()
+            self._warn([str(error)])
+            self.activity.follow([str(retry_in)], map(str, settings_files(retry_in)))
+            return False
+        self._warn([], fit.warnings)
+        self._listener.ready(fit)
+        return True
 
     def _step(self) -> None:
         # A successor may have read a save of which no event has told yet. Only the old worker can report that one.
