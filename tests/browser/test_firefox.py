@@ -11,7 +11,7 @@ def test_the_report_keeps_its_view_and_its_theme(firefox, tmp_path):
     firefox.click(".priorities a")
     firefox.type("/barel")
     firefox.expect(".matches", "1 of 2 match.")
-    firefox.click("#broken-entries > li:not([hidden]) .uses a")
+    firefox.click("#broken-entries > li:not([hidden]) .uses > li > a")
     firefox.expect(".centre b", "Notes")
     firefox.send("Back")
     firefox.expect(".matches", "1 of 2 match.")

@@ -36,7 +36,17 @@ def test_the_first_priority_leads_to_its_findings_and_their_mends(page, tmp_path
     page.goto(report_of(neglected_garden(tmp_path / "site")))
     page.get_by_role("link", name="Mend 2 broken links").click()
     expect(page.locator("h2:visible")).to_have_text(["Broken links 2"])
-    expect(page.get_by_text("Probably meant barrel.html")).to_be_visible()
+    choice = page.locator(".uses > li", has_text="barel.html").locator(".choice").first
+    expect(choice.locator(".address")).to_have_text("barrel.html")
+    assert run(*shlex.split(choice.locator(".command").inner_text())[1:], cwd=tmp_path).returncode == 0
+    assert '<a href="barrel.html">old water butt</a>' in (tmp_path / "site/notes.html").read_text()
+
+
+def test_a_mend_is_the_address_to_write_from_its_own_page(page, tmp_path):
+    body = '<p>Take it from the <a href="../barel.html">rain barrel</a>, or see the <a href="gone.html">zebra</a>.</p>'
+    page.goto(report_of(garden(tmp_path / "site", **{"diary/may": garden_page("May", body)})) + "#kind=broken&q=may")
+    expect(page.locator(".uses > li", has_text="../barel").locator(".address").first).to_have_text("../barrel.html")
+    expect(page.locator("#broken-entries > li", has_text="zebra")).to_contain_text("No place on this site fits.")
 
 
 def test_pages_are_sorted_and_each_has_its_neighbourhood(page, tmp_path):
@@ -127,7 +137,7 @@ def test_findings_are_counted_as_the_overview_counts_them_and_a_match_is_unfolde
     expect(page.locator("#findings .matches")).to_be_empty()
     page.keyboard.type("/bed-c")
     expect(page.locator("#findings .matches")).to_have_text("1 of 25 match.")
-    expect(page.locator(".uses li:visible")).to_have_text([re.compile("Bed c")])
+    expect(page.locator(".uses > li:visible")).to_have_text([re.compile("Bed c")])
 
 
 def test_pages_are_counted_as_check_counts_them(page, tmp_path):
@@ -162,7 +172,7 @@ def test_printing_gives_every_entry(page, tmp_path):
     page.goto(report_of(with_lost_links(tmp_path / "site")) + "#findings")
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    expect(page.locator("#broken-entries .uses li:visible")).to_have_count(25)
+    expect(page.locator("#broken-entries .uses > li:visible")).to_have_count(25)
     expect(page.locator("#overview")).to_be_visible()
 
 

@@ -181,3 +181,24 @@ def test_the_theme_outlasts_a_restart_on_another_port(page, tmp_path):
     with reviewing(tmp_path) as url:
         page.goto(url)
         expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_broken_links_are_mended_one_by_one_or_together_and_stay_listed(page, tmp_path):
+    body = '<p>On day {} the water came from the <a href="barel.html">rain barrel</a> by the shed.</p>'
+    garden(tmp_path, **{f"day{day}": garden_page(f"Day {day}", body.format(day)) for day in (1, 2, 3)})
+
+    def broken():
+        return sum("barel.html" in path.read_text() for path in tmp_path.glob("*.html"))
+
+    with reviewing(tmp_path) as url:
+        page.goto(url + "#kind=broken")
+        page.get_by_role("button", name="Use this address").first.click()
+        expect(page.locator("#broken-count")).to_have_text("2", timeout=30_000)
+        expect(page.locator(".uses > li").first).to_contain_text("Written in day1.html.")
+        page.get_by_role("button", name="Mend the 2 that are sure").click()
+        expect(page.locator("#broken-count")).to_have_text("0", timeout=30_000)
+        expect(page.locator(".choice[data-state=written]:visible")).to_have_count(3)
+        assert broken() == 0
+        page.keyboard.press("u")
+        expect(page.locator("#status")).to_have_text("Took back the mend of 2 links.")
+        assert broken() == 2

@@ -214,3 +214,15 @@ def test_a_port_in_use_is_explained(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = run("review", garden(tmp_path), "--port", taken.getsockname()[1])
     assert (done.returncode, "choose another --port" in done.stderr) == (2, True)
+
+
+def test_a_mend_whose_link_has_changed_since_is_refused(tmp_path):
+    notes = (
+        garden(tmp_path, notes=page("Notes", '<p>Fill the <a href="barel.html">rain barrel</a>.</p>')) / "notes.html"
+    )
+    review = Review(tmp_path)
+    choice = review.assistant.mends()[0].choices[0]
+    notes.write_text(edited := notes.read_text().replace("barel.html", "heap.html"))
+    answer = review.post("decide", action="mend", ids=[choice.id]).json
+    assert (answer["failed"], "`linkcbr mend`" in answer["message"], notes.read_text()) == (True, False, edited)
+    assert review.post("decide", action="mend", ids=[review.first_ids["leeks", "heap"]]).json["failed"]

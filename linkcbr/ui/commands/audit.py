@@ -32,7 +32,7 @@ def command(output: str | None, form: str | None, opens: bool, **options: Any) -
         if path:
             check_destination(path, assistant.location, assistant.settings.source)
         audit = assistant.audit()
-        is_writable = not is_json and why_unwritable(assistant, audit.all_proposals) is None
+        is_writable = not is_json and why_unwritable(assistant, audit) is None
     if is_json:
         text = as_json(audit)
     else:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding
 from linkcbr.audit.site_audit import Audit, PageFacts, Places
+from linkcbr.mend.model import Choice, Mend
+
+LEAST_CHOICE = 0.1  # the probability below which a choice is left to `linkcbr mend`
 
 ADVICE = {
     Fault.BROKEN: "The page or the section that these links name is not there.",
@@ -22,10 +25,25 @@ ADVICE = {
 }
 
 
+class Use(NamedTuple):
+    finding: Finding
+    mend: Mend | None  # of a broken link
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [choice for choice in self.mend.choices if choice.probability >= LEAST_CHOICE] if self.mend else []
+
+
 class Entry(NamedTuple):
     subject: str  # tells it from the chapter's other entries
-    findings: list[Finding]  # of one target, of one phrase, or the one of a page
+    uses: list[Use]  # of one target, of one phrase, or the one of a page
     places: Places | None
+
+    @property
+    def meant(self) -> str | None:
+        """Where all of its links should probably lead, if that is one place."""
+        first, *others = {use.finding.mend for use in self.uses}
+        return None if others else first
 
 
 class Chapter(NamedTuple):
@@ -38,20 +56,22 @@ class Chapter(NamedTuple):
 def chapters(audit: Audit, facts: Mapping[str, PageFacts]) -> list[Chapter]:
     """Within a kind, what concerns most links comes first, or what has the likeliest cure, or the weightiest page."""
     places = {each.page: each for each in audit.places}
-    groups: dict[Fault, dict[str, list[Finding]]] = {kind: defaultdict(list) for kind in Fault}
+    mends = {(mend.source or mend.page, mend.href): mend for mend in audit.mends}
+    groups: dict[Fault, dict[str, list[Use]]] = {kind: defaultdict(list) for kind in Fault}
     for finding in audit.findings:
-        groups[finding.kind][_subject(finding)].append(finding)
+        mend = mends.get((finding.source or finding.page, finding.href or "")) if finding.kind is Fault.BROKEN else None
+        groups[finding.kind][_subject(finding)].append(Use(finding, mend))
 
     def weight(entry: Entry) -> tuple[int, float, float]:
         best = max((proposal.probability for proposal in entry.places.proposals), default=0) if entry.places else 0
-        page = facts.get(entry.findings[0].page)
-        return len(entry.findings), best, page.pagerank if page else 0
+        page = facts.get(entry.uses[0].finding.page)
+        return len(entry.uses), best, page.pagerank if page else 0
 
     found = []
     for kind, by_subject in groups.items():
         entries = [
-            Entry(subject, findings, places[findings[0].page] if kind in LACK_INBOUND else None)
-            for subject, findings in by_subject.items()
+            Entry(subject, uses, places[uses[0].finding.page] if kind in LACK_INBOUND else None)
+            for subject, uses in by_subject.items()
         ]
         size = sum(map(len, by_subject.values()))
         found.append(Chapter(kind, ADVICE[kind], size, sorted(entries, key=weight, reverse=True)))
@@ -61,7 +81,7 @@ def chapters(audit: Audit, facts: Mapping[str, PageFacts]) -> list[Chapter]:
 def _subject(finding: Finding) -> str:
     if finding.quote:
         return finding.quote.phrase.casefold()
-    return f"{missing_part(finding)} {finding.why} {finding.mend}" if finding.target else finding.page
+    return f"{missing_part(finding)} {finding.why}" if finding.target else finding.page
 
 
 def missing_part(finding: Finding) -> str:

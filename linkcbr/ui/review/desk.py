@@ -10,17 +10,18 @@ from msgspec.structs import replace
 from linkcbr.assistant import Assistant
 from linkcbr.decisions.current import plain_phrase
 from linkcbr.errors import LinkcbrError
+from linkcbr.mend.model import Mend
 from linkcbr.model import Proposal
 from linkcbr.store.decisions import Recorded
 from linkcbr.ui.report.writable import why_unwritable
-from linkcbr.ui.review.messages import links, sentence
-from linkcbr.ui.review.outcomes import Handled, Outcome, outcomes
+from linkcbr.ui.review.messages import links, mended, sentence
+from linkcbr.ui.review.outcomes import Handled, Outcome, mend_outcomes, outcomes
 from linkcbr.ui.review.revision import Choices, Revision, choices, revised
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
-    action: Literal["accept", "reject", "never"]
-    ids: Annotated[list[str], Meta(min_length=1)]
+    action: Literal["accept", "reject", "never", "mend"]
+    ids: Annotated[list[str], Meta(min_length=1)]  # of proposals, or of the choices of mends
     revision: Revision | None = None  # of one proposal that is accepted
 
 
@@ -48,11 +49,14 @@ class Desk:
         self._message = ""
         self._offered: dict[str, Proposal] = {}
         self._handled: dict[str, Handled] = {}
+        self._mends: dict[str, Mend] = {}  # by the ids of their choices
+        self._mended: dict[str, Path] = {}
         self._steps: list[_Step] = []
 
-    def offer(self, proposals: Iterable[Proposal]) -> None:
-        """Only a proposal that was offered can be decided on."""
+    def offer(self, proposals: Iterable[Proposal], mends: Iterable[Mend] = ()) -> None:
+        """Only what was offered can be decided on."""
         self._offered |= {proposal.id: proposal for proposal in proposals}
+        self._mends |= {choice.id: mend for mend in mends for choice in mend.choices}
 
     def learn_edits(self) -> None:
         """The desk's own writes are not learnt, so that the other proposals stay from one decision to the next."""
@@ -62,7 +66,7 @@ class Desk:
             self.assistant.update()
 
     def outcomes(self) -> dict[str, Outcome]:
-        return outcomes(self.assistant, self._handled) if self._handled else {}
+        return outcomes(self.assistant, self._handled) | mend_outcomes(self.assistant, self._mended)
 
     def latest(self) -> Answer:
         """For a page that has been loaded again since the last decision."""
@@ -73,6 +77,8 @@ class Desk:
 
     def decide(self, request: Request) -> Answer:
         try:
+            if request.action == "mend":
+                return self._mend(request.ids)
             proposals = self._standing(request.ids)
             if request.action == "accept":
                 return self._accept(proposals, request.revision)
@@ -108,7 +114,7 @@ class Desk:
         assistant, ids = self.assistant, [proposal.id for proposal in proposals]
         if revision:
             ids, proposals = ids[:1], [assistant.remember(revised(assistant.site, proposals[0], revision))]
-        if obstacle := why_unwritable(assistant, []):
+        if obstacle := why_unwritable(assistant):
             paths, whys = {}, {proposal.id: sentence(obstacle) for proposal in proposals}
         else:
             plan = assistant.apply([proposal.id for proposal in proposals])
@@ -125,7 +131,7 @@ class Desk:
         recorded = assistant.feedback.accept(assistant.site, unwritten) if unwritten else None
 
         def take_back() -> None:
-            self._unwrite(written)
+            self._unwrite([proposal.id for proposal in written])
             if recorded:
                 assistant.feedback.take_back(recorded)
 
@@ -150,14 +156,28 @@ class Desk:
                 self._handled.setdefault(other.id, Handled(other))
         return self._answer(f"“{phrase}” will not be proposed again, on any page.")
 
+    def _mend(self, ids: list[str]) -> Answer:
+        if not self._mends.keys() >= set(ids):
+            raise LinkcbrError("no mend on this page has that id; load the page again.")
+        self._look_again()
+        plan = self.assistant.apply(ids)
+        self._look_again(is_own_write=True)
+        self._mended |= {key: change.path for change in plan.changes for key in change.ids}
+        said = [sentence(refusal.why) for refusal in plan.refused[:1]]
+        if plan.ids:
+            which = mended([self._mends[key] for key in plan.ids])
+            self._steps.append(_Step(plan.ids, lambda: self._unwrite(plan.ids), f"Took back the mend of {which}."))
+            said.insert(0, f"Mended {which}.")
+        return self._answer(" ".join(said), failed=bool(plan.refused))
+
     def _note(self, proposals: list[Proposal], recorded: Recorded, when_undone: str) -> None:
         ids = [proposal.id for proposal in proposals]
         self._steps.append(_Step(ids, lambda: self.assistant.feedback.take_back(recorded), when_undone))
 
-    def _unwrite(self, written: list[Proposal]) -> None:
-        if not written:
+    def _unwrite(self, ids: list[str]) -> None:
+        if not ids:
             return
-        undone = self.assistant.undo(only=[proposal.id for proposal in written])
+        undone = self.assistant.undo(only=ids)
         self._look_again(is_own_write=True)
         if undone and undone.refused:
             raise LinkcbrError(undone.refused[0].why, undone.refused[0].path)

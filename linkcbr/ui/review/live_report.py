@@ -13,7 +13,8 @@ from linkcbr.ui.review.desk import Desk
 from linkcbr.ui.review.messages import sentence
 
 _STATIC = Path(__file__).parent / "static"
-_ASSETS = [_STATIC / name for name in ("review.css", "client.js", "cards.js", "refresh.js", "change.js", "review.js")]
+_FILES = ("review.css", "client.js", "cards.js", "mends.js", "refresh.js", "change.js", "review.js")
+_ASSETS = [_STATIC / name for name in _FILES]
 
 
 class LiveReport:
@@ -37,10 +38,10 @@ class LiveReport:
         if self._page is None or self._page[0] != version:
             start = time.monotonic()
             audit = self._assistant.audit()
-            self._desk.offer(audit.all_proposals)
+            self._desk.offer(audit.all_proposals, audit.mends)
             accepted = {link[:2] for link in self._assistant.feedback.accepted_links(self._assistant.site)}
             open_first = sorted(audit.proposals, key=lambda p: (p.page, p.target) in accepted)
-            obstacle = why_unwritable(self._assistant, audit.all_proposals)
+            obstacle = why_unwritable(self._assistant, audit)
             review = Review(_ASSETS, version, accepted, obstacle and sentence(obstacle))
             self._page = version, render(replace(audit, proposals=open_first), review)
             self.seconds = time.monotonic() - start

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from linkcbr.mend.model import Mend
 from linkcbr.model import Proposal
 from linkcbr.ui.listing import link_of
 
 # The page renews its proposals by itself, and its buttons stay.
-_RUN_AGAIN = re.compile(r"[;,] (?:or )?run `[^`]*(?:suggest|apply)[^`]*` again")
+_RUN_AGAIN = re.compile(r"[;,] (?:or )?run `[^`]*(?:suggest|apply|mend)[^`]*` again[^.]*")
 _OPTION = re.compile(r"(with --\w+ \w+)\.$")
 
 
@@ -28,3 +29,8 @@ def links(proposals: Sequence[Proposal]) -> str:
     if len(proposals) == 1:
         return f"the link from {words}{first.page} to {link_of(first)}"
     return f"the links from {words}{len(proposals):,} pages to {link_of(first)}"
+
+
+def mended(mends: Sequence[Mend]) -> str:
+    first = mends[0]
+    return f"the link “{first.text or first.href}” in {first.page}" if len(mends) == 1 else f"{len(mends):,} links"

@@ -27,10 +27,18 @@ class Handled(NamedTuple):
 
 def outcomes(assistant: Assistant, handled: dict[str, Handled]) -> dict[str, Outcome]:
     """By id. A proposal that is open again has none."""
+    if not handled:
+        return {}
     accepted = {link[:2] for link in assistant.feedback.accepted_links(assistant.site)}
     written = assistant.still_written([each.proposal.id for each in handled.values() if each.path])
     found = {key: _outcome(assistant, each, accepted, written) for key, each in handled.items()}
     return {key: outcome for key, outcome in found.items() if outcome}
+
+
+def mend_outcomes(assistant: Assistant, mended: dict[str, Path]) -> dict[str, Outcome]:
+    """By the id of each choice that was written in one of these files, and is still there."""
+    written = assistant.still_written(mended) if mended else ()
+    return {key: Outcome("written", f"Written in {mended[key].name}.") for key in written}
 
 
 def _outcome(

@@ -30,18 +30,23 @@ function paintAlike(card, count) {
   }
 }
 
+function paintState(item) {
+  const state = stateOf(item);
+  if (!state && !item.dataset.state) return;
+  if (state) item.dataset.state = state;
+  else delete item.dataset.state;
+  item.querySelector(".outcome").textContent = state === "pending" ? "…" : (outcomes[idOf(item)]?.message ?? "");
+}
+
 function paint() {
   const [idsAlike, shown] = [alike(), shownCards()];
   if (!shown.some((card) => idOf(card) === selected)) selected = shown.find(isUndecided)?.dataset.id ?? null;
   for (const card of all(".proposal")) {
-    const state = stateOf(card);
     card.classList.toggle("selected", idOf(card) === selected);
-    if (state === undefined && !card.dataset.state) continue;
-    if (state) card.dataset.state = state;
-    else delete card.dataset.state;
-    card.querySelector(".outcome").textContent = state === "pending" ? "…" : (outcomes[idOf(card)]?.message ?? "");
+    paintState(card);
   }
   for (const card of shown) paintAlike(card, idsAlike(card).length);
+  paintMends();
 }
 
 function select(card, scrolls = true) {

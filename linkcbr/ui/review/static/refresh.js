@@ -12,8 +12,8 @@ function merge(list, fresh) {
     const later = incoming.get(idOf(item));
     incoming.delete(idOf(item));
     if (holdsDecision(item)) {
-      for (const cards of all(".proposals", item)) merge(cards, later?.querySelector(".proposals"));
-      if (!item.matches(".proposal")) item.dataset.size = later ? 1 : 0;
+      for (const inner of all(".proposals, .uses", item)) merge(inner, later?.querySelector(".proposals, .uses"));
+      if (!item.matches(".proposal")) item.dataset.size = later ? 1 : 0; // a finding that is gone is not counted
     } else if (later) {
       if (item.dataset.rank) later.dataset.rank = item.dataset.rank;
       later.querySelector("details")?.toggleAttribute("open", Boolean(item.querySelector("details[open]")));
@@ -31,10 +31,12 @@ function merge(list, fresh) {
 function keepingPlace(change) {
   const ids = shownCards().map(idOf);
   const [wasSelected, hadFocus] = [selected, Boolean(document.activeElement.closest(".proposal"))];
-  const anchor = [document.querySelector(".proposal:hover"), selectedCard()].find((card) => card && isInView(card));
+  const anchor = [document.querySelector(":is(.proposal, .choice):hover"), selectedCard()].find(
+    (card) => card && isInView(card),
+  );
   const top = anchor?.getBoundingClientRect().top;
   change();
-  const left = new Map(shownCards().map((card) => [idOf(card), card]));
+  const left = new Map([...shownCards(), ...all(".choice")].map((card) => [idOf(card), card]));
   if (ids.includes(wasSelected)) selected = ids.slice(ids.indexOf(wasSelected)).find((id) => left.has(id)) ?? null;
   if (selected !== wasSelected || (anchor && !left.has(idOf(anchor)))) replacedAt = Date.now();
   paint();

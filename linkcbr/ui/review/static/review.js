@@ -84,6 +84,7 @@ document.addEventListener("click", (event) => {
   const [card, button] = [event.target.closest(".proposal"), event.target.closest("[data-do]")];
   if (isRepeatedClick(event)) return;
   if (event.target.closest("#undo")) act("undo", {});
+  else if (event.target.closest("[data-mend]") && !isTooLate()) mend(event.target.closest("[data-mend]"));
   else if (button && !isTooLate()) decide(card, button, event.detail === 0);
   else if (event.target.closest(".more")) paint();
   else if (card) {
