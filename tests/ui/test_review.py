@@ -111,6 +111,7 @@ def test_undo_at_the_command_line_opens_the_card_again(tmp_path):
     review.decide("accept")
     assert run("undo", tmp_path, "--reviewer", "editor").returncode == 0
     assert review.outcome() is None
+    assert review.post("undo").json["message"].startswith("No file was changed")
 
 
 def test_all_proposals_of_a_phrase_are_one_step(tmp_path):

@@ -1,6 +1,6 @@
 """One sitting of review: the decisions made on the proposals that were offered, and the way back from each."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -34,9 +34,10 @@ class Answer(Struct, frozen=True):
 
 
 class _Step(NamedTuple):
-    ids: list[str]
-    take_back: Callable[[], object]
+    ids: list[str]  # as they were offered
     when_undone: str
+    written: Sequence[str] = ()  # the ids of its edits, whose acceptances the journal holds
+    recorded: Recorded | None = None  # its other decisions
 
 
 class Desk:
@@ -91,11 +92,12 @@ class Desk:
         if not self._steps:
             return self._answer("There is nothing to undo in this review.", failed=True)
         try:
-            self._steps[-1].take_back()
+            message = self._take_back(self._steps[-1])
         except (LinkcbrError, OSError) as error:
             return self._answer(sentence(error), failed=True)
         step = self._steps.pop()
-        return replace(self._answer(step.when_undone), reopened=step.ids)
+        self._handled |= {key: Handled(self._offered[key]) for key in step.ids if key in self._offered}
+        return replace(self._answer(message), reopened=step.ids)
 
     def _standing(self, ids: Sequence[str]) -> list[Proposal]:
         """Those that can still be decided on: another tab, or an editor, may have been quicker. At least one."""
@@ -129,28 +131,24 @@ class Desk:
         written = [proposal for proposal in proposals if proposal.id in paths]
         unwritten = [proposal for proposal in proposals if proposal.id not in paths]
         recorded = assistant.feedback.accept(assistant.site, unwritten) if unwritten else None
-
-        def take_back() -> None:
-            self._unwrite([proposal.id for proposal in written])
-            if recorded:
-                assistant.feedback.take_back(recorded)
-
         if written or (recorded and recorded.entries):
             undone = f"Took out {links(written)}." if written else f"Took back your acceptance of {links(unwritten)}."
-            self._steps.append(_Step(ids, take_back, undone))
+            self._steps.append(_Step(ids, undone, list(paths), recorded))
         said = [f"Wrote {links(written)}."] if written else []
         said += [f"Accepted {links(unwritten)}, but could not write there. {why}"] if unwritten else []
         return self._answer(" ".join(said))
 
     def _reject(self, proposals: list[Proposal]) -> Answer:
         recorded = self.assistant.feedback.reject(self.assistant.site, proposals)
-        self._note(proposals, recorded, f"Took back your rejection of {links(proposals)}.")
+        undone = f"Took back your rejection of {links(proposals)}."
+        self._steps.append(_Step([proposal.id for proposal in proposals], undone, recorded=recorded))
         return self._answer(f"Rejected {links(proposals)}.")
 
     def _never(self, proposal: Proposal) -> Answer:
         if (phrase := proposal.phrase) is None:
             raise LinkcbrError('a "see also" has no phrase; reject it instead.')
-        self._note([proposal], self.assistant.feedback.reject_phrase(phrase), f"“{phrase}” may be proposed again.")
+        recorded = self.assistant.feedback.reject_phrase(phrase)
+        self._steps.append(_Step([proposal.id], f"“{phrase}” may be proposed again.", recorded=recorded))
         for other in self._offered.values():
             if other.phrase and plain_phrase(other.phrase) == plain_phrase(phrase):
                 self._handled.setdefault(other.id, Handled(other))
@@ -166,21 +164,20 @@ class Desk:
         said = [sentence(refusal.why) for refusal in plan.refused[:1]]
         if plan.ids:
             which = mended([self._mends[key] for key in plan.ids])
-            self._steps.append(_Step(plan.ids, lambda: self._unwrite(plan.ids), f"Took back the mend of {which}."))
+            self._steps.append(_Step(plan.ids, f"Took back the mend of {which}.", plan.ids))
             said.insert(0, f"Mended {which}.")
         return self._answer(" ".join(said), failed=bool(plan.refused))
 
-    def _note(self, proposals: list[Proposal], recorded: Recorded, when_undone: str) -> None:
-        ids = [proposal.id for proposal in proposals]
-        self._steps.append(_Step(ids, lambda: self.assistant.feedback.take_back(recorded), when_undone))
-
-    def _unwrite(self, ids: list[str]) -> None:
-        if not ids:
-            return
-        undone = self.assistant.undo(only=ids)
-        self._look_again(is_own_write=True)
+    def _take_back(self, step: _Step) -> str:
+        undone = self.assistant.undo(only=step.written) if step.written else None
+        self._look_again(is_own_write=bool(undone))
         if undone and undone.refused:
             raise LinkcbrError(undone.refused[0].why, undone.refused[0].path)
+        if step.recorded:
+            self.assistant.feedback.take_back(step.recorded)
+        if step.written and not (undone and undone.restored):
+            return "No file was changed: that edit had been taken back already, or is older than the journal."
+        return step.when_undone
 
     def _look_again(self, is_own_write: bool = False) -> None:
         if self._has_files:
