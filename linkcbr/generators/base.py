@@ -178,9 +178,10 @@ class Generator:
     ) -> Site:
         """`files` are the other files that are built, with the pages that were left out or could not be read."""
         pages = self.complete(pages)
-        menu = self.menu(pages)
+        menu, redirects = self.menu(pages), self.redirects(pages)
         if menu and pages:
             home = min(pages.values(), key=lambda page: (page.address not in ("", "index.html"), page.name))
+            home = pages.get(urls.unescape(redirects.get("index.html", "")).removeprefix("./"), home)
             pages = pages | {home.name: replace(home, hrefs=tuple(dict.fromkeys([*home.hrefs, *menu])))}
         left_out = [file_at(self.address_of(name)) for name in files if self.format_of(name)]
         return Site(
@@ -188,7 +189,7 @@ class Generator:
             files=[*files, *left_out, *self.generated(pages)],
             unbuilt=unbuilt,
             base_url=base_url or self.base_url,
-            redirects=self.redirects(pages),
+            redirects=redirects,
             warnings=[*warnings, *(_damaged(page) for page in pages.values() if page.damage)],
             resolver=lambda site: self.links(site, self),
             is_menu_known=menu is not None and hrefs.UNKNOWN not in menu,

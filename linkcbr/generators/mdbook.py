@@ -17,9 +17,9 @@ from linkcbr.formats.values import parse_language
 from linkcbr.generators.base import Generator, Pages, menu_entries
 from linkcbr.generators.data import table_of, text_of, texts_of
 from linkcbr.generators.dialects import commonmark_rules
-from linkcbr.generators.links import BY_FILE, Links, not_checked
+from linkcbr.generators.links import BY_FILE, not_checked
 from linkcbr.generators.macros import has_macro
-from linkcbr.generators.themed import is_local
+from linkcbr.generators.themed import ThemedLinks, is_local
 from linkcbr.model import Page
 from linkcbr.names import folder_of, is_markdown_name
 from linkcbr.site import Destination, Reach
@@ -35,7 +35,7 @@ _CHAPTER = r"\[((?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\(\s*(?:<([^<>\n]+)>|((?:[^()\s]
 _README = re.compile(r"(?i)(?<![^/])readme(?=\.\w+$)")
 
 
-class _Links(Links["MdBook"]):
+class _Links(ThemedLinks["MdBook"]):
     safe = BY_FILE
 
     def resolve(self, page: Page, href: str) -> Destination:
@@ -43,12 +43,13 @@ class _Links(Links["MdBook"]):
         if has_macro(href):
             return not_checked(href)
         if not is_local(href):
-            return self._redirected(self.site.by_address(page, href))
+            return self._redirected(self.by_address(page, href))
         url = re.sub(r"^([^#]*)\.md(?:\?[^#]*)?(?=#|$)", r"\1.html", href)
         path = posixpath.normpath(folder_of(page.address) + url.partition("#")[0])
         if path.startswith("../") and self.site.base_url.count("/") == 3:  # books often stand side by side
-            return not_checked(href) if url == href else Destination(Reach.MISSING, path, why="it leaves the book")
-        found = self._redirected(self.site.by_address(page, url))
+            is_own = self.site.by_address(page, url).reach is Reach.PAGE and not path.endswith("/index.html")
+            return Destination(Reach.MISSING, path, why="it has a ../ too many") if is_own else not_checked(href)
+        found = self._redirected(self.by_address(page, url))
         if found.reach is not Reach.MISSING:
             return found
         if url.startswith("/") and book.base_url is None:
@@ -57,6 +58,9 @@ class _Links(Links["MdBook"]):
         if named.reach is Reach.PAGE:
             return replace(found, why="mdBook builds README.md as index.html; link to index.md")
         return replace(found, why=f"it is not in {SUMMARY}") if named.target in self.site.unbuilt else found
+
+    def template_folders(self) -> list[Path]:
+        return [self.generator.folder / "theme"]
 
     def name_in_links(self, name: str) -> str:
         return self.generator.published_name(name)
@@ -130,7 +134,10 @@ class MdBook(Generator):
         yield from (*texts_of(self._html.get("additional-css")), *texts_of(self._html.get("additional-js")))
 
     def redirects(self, pages: Pages) -> dict[str, str]:
-        return {
+        """The home page is a copy of the first chapter."""
+        first = next((name for name in self._chapters if name in pages), None)
+        has_home = any(page.address == "index.html" for page in pages.values())
+        return ({} if has_home or not first else {"index.html": "./" + urls.escape(first)}) | {
             old: urls.escape(folder_of(old)) + new if is_local(new) and new[0] != "/" else new
             for old, new in self.moved.items()
             if "#" not in old

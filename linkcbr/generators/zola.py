@@ -53,6 +53,12 @@ class _Links(ThemedLinks["Zola"]):
     def may_exist(self, path: str) -> bool:
         return path.startswith("processed_images/") or re.search(r"(?:^|/)\d{1,3}/?$", path) is not None  # pagination
 
+    def template_folders(self) -> list[Path]:
+        return [home / "templates" for home in (self.generator.folder, self.generator.theme) if home]
+
+    def published_folders(self) -> list[Path]:
+        return [self.generator.root, self.generator.folder / "static"]
+
 
 class Zola(Generator):
     name = "Zola"
@@ -81,8 +87,8 @@ class Zola(Generator):
         self.base_url = address if urls.is_url(address) and urls.join(address, "") else None
         self._language = text_of(values.get("default_language"), "en")
         self._languages = table_of(values.get("languages")) | {self._language: values}
-        self._theme = self.folder / "themes" / text_of(values["theme"]) if "theme" in values else None
-        self.lacks_theme = self._theme is not None and not self.exists(self._theme / "theme.toml")
+        self.theme = self.folder / "themes" / text_of(values["theme"]) if "theme" in values else None
+        self.lacks_theme = self.theme is not None and not self.exists(self.theme / "theme.toml")
         self.dialect = Dialect(
             commonmark_rules(),
             slug=_ascii_slug if self._slugify.get("anchors", "on") == "on" else partial(re.sub, r"[ \t]", "_"),
@@ -153,7 +159,7 @@ class Zola(Generator):
 
     def generated(self, pages: Pages) -> Iterable[str]:
         yield "404.html"
-        for home in filter(None, (self.folder, self._theme)):
+        for home in filter(None, (self.folder, self.theme)):
             yield from self.files_in(home / "static")
         root = (text_of(self._values.get("taxonomy_root")).strip("/") + "/").lstrip("/")
         for language, options in self._languages.items():
@@ -202,7 +208,7 @@ def _ascii_slug(text: str) -> str | None:
 
         if any(not sign.isascii() and unicodedata.category(sign)[0] in "SN" for sign in text):
             return None
-        text = unidecode(text)
+        text = unidecode(text.replace("\N{KATAKANA MIDDLE DOT}", " "))
     return "-".join(re.findall("[a-z0-9]+", text.lower()))
 
 

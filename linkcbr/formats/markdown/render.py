@@ -47,7 +47,11 @@ def render(masked: Masked, dialect: Dialect) -> str:
         if dialect.has_typography and "--" in content:
             content = _DASHES.sub(lambda found: found[1] or "\N{EN DASH}", content)
         text = unescape(_NOT_TITLE.sub("", content))
-        slug = None if COMPUTED in content else dialect.slug(text if dialect.is_githubs else text.strip())
+        slug = (
+            None
+            if COMPUTED in content or (dialect.has_term_ids and "\n" in content)
+            else dialect.slug(text if dialect.is_githubs else text.strip())
+        )
         masked.has_unseen_ids |= slug is None
         return "" if slug is None else f' id="{escape(dialect.unused_id(slug, used))}"'
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from html import unescape
 
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "&": " and "})
 
@@ -17,13 +18,15 @@ def _if_kept_by_github(found: re.Match[str]) -> str:
     return found[0] if category[0] in "LM" or category in ("Nd", "Nl", "Pc") or is_enclosed_letter else ""
 
 
-def hugo(heading: str) -> str:
-    """Only letters and decimal digits count, so marks and superscripts go."""
-    kept = "".join(sign for sign in heading.lower() if sign.isalpha() or sign.isdecimal() or sign in "_- ")
+def hugo(heading: str) -> str | None:
+    """Only letters and decimal digits count, so marks and superscripts go. So does a URL, if it became a link."""
+    if "://" in heading:
+        return None
+    kept = "".join(sign for sign in unescape(heading).lower() if sign.isalpha() or sign.isdecimal() or sign in "_- ")
     return kept.replace(" ", "-") or "heading"
 
 
-def hugo_ascii(heading: str) -> str:
+def hugo_ascii(heading: str) -> str | None:
     return hugo(unicodedata.normalize("NFD", heading).encode("ascii", "ignore").decode())
 
 

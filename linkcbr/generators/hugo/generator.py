@@ -185,6 +185,7 @@ class Hugo(Generator):
 
     def generated(self, pages: Pages) -> Iterable[str]:
         yield from ("index.html", "404.html", *map(file_at, self.listings(pages).values()))
+        yield from (f"{code}/index.html" for code in self.configuration.languages)
         yield from self._mounted(self.configuration.static)
         for theme in filter(None, self.configuration.themes):
             yield from (file_at(key_of(name) + "/") for name in self.files_in(theme / "content"))
@@ -225,11 +226,12 @@ class Hugo(Generator):
         parser = self.configuration.table("markup", "goldmark", "parser")
         extensions = self.configuration.table("markup", "goldmark", "extensions")
         typographer = self.configuration.table("markup", "goldmark", "extensions", "typographer")
+        has_typographer = extensions.get("typographer") is not False and typographer.get("disable") is not True
         kind = parser.get("autoidtype", parser.get("autoheadingidtype", "github"))
         makers = {"github": slugs.hugo, "github-ascii": slugs.hugo_ascii, "blackfriday": slugs.blackfriday}
         return Dialect(
             commonmark_rules(links_urls=extensions.get("linkify") is not False),
             slug=makers.get(str(kind), slugs.unknown) if parser.get("autoheadingid", True) else slugs.unknown,
             has_term_ids=parser.get("autodefinitiontermid") is True,
-            has_typography=extensions.get("typographer") is not False and typographer.get("disable") is not True,
+            has_typography=has_typographer and "-" not in text_of(typographer.get("endash")),
         )

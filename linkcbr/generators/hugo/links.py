@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from linkcbr.site import Destination, Reach
 if TYPE_CHECKING:
     from linkcbr.generators.hugo.generator import Hugo  # noqa: F401 - named in the base class
 
-_REF = r"""\{\{[<%]\s*(?:rel)?ref\s+(?:path\s*=\s*)?["`]?"""
+_REF = r"""(?i)\{\{[<%]\s*(?:rel)?ref\s+(?:path\s*=\s*)?["`]?"""
 _AMBIGUOUS = Destination(Reach.MISSING, "", why="several pages have this name")
 
 
@@ -47,6 +48,13 @@ class HugoLinks(ThemedLinks["Hugo"]):
         language = next((code for code in project.configuration.languages if path.startswith(code + "/")), "")
         return language in project.content.borrowing or self._is_unseen(path.removeprefix(language + "/"))
 
+    def template_folders(self) -> list[Path]:
+        return [home / "layouts" for home in (self.generator.folder, *self.generator.configuration.themes) if home]
+
+    def published_folders(self) -> list[Path]:
+        configuration = self.generator.configuration
+        return [mount.source for mount in (*configuration.content, *configuration.static) if not mount.target]
+
     def name_in_links(self, name: str) -> str:
         return self.generator.content[name].path
 
@@ -63,10 +71,14 @@ class HugoLinks(ThemedLinks["Hugo"]):
             return not_checked(href)
         if found := self._page_named(page, link.target):
             return found
-        path, content = link.target.partition("#")[0], self.generator.content
-        if any(map(self._is_unseen, self._keys(page, path))) or content[page.name].language in content.borrowing:
-            return not_checked(href)
-        return Destination(Reach.MISSING, path)
+        path = link.target.partition("#")[0]
+        return not_checked(href) if self._may_name_page(page, path) else Destination(Reach.MISSING, path)
+
+    def _may_name_page(self, page: Page, path: str) -> bool:
+        """Whether a path that names no page here could name one in a build."""
+        content, keys = self.generator.content, self._keys(page, path)
+        is_unseen = any(self._is_unseen(key) or self.is_supplied(key + "/") for key in keys)
+        return is_unseen or content[page.name].language in content.borrowing
 
     def _by_hook(self, page: Page, href: str) -> Destination | None:
         """None if the link is published as it is written."""
@@ -77,7 +89,8 @@ class HugoLinks(ThemedLinks["Hugo"]):
             return None
         found = self._page_named(page, href.removeprefix("./"))
         if found is None or found.reach is Reach.MISSING:
-            return None
+            is_dead = self.site.by_address(page, href).reach is Reach.MISSING
+            return not_checked(href) if is_dead and self._may_name_page(page, href.partition("#")[0]) else None
         if project.looks_up_links or self._relies_on_hook:
             return found
         return not_checked(href) if self.site.by_address(page, href).reach is not Reach.PAGE else None

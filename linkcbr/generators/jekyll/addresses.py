@@ -44,6 +44,8 @@ class Addresses:
 
     def of(self, name: str, front: "FrontMatter") -> tuple[str, bool]:
         """The address, and whether it is sure."""
+        if (own := front.text("permalink")) and ":" not in own:
+            return file_for(own), True
         document = self._configuration.document(name)
         if document is None:
             folder, stem = posixpath.split(posixpath.splitext(name)[0])
@@ -80,17 +82,18 @@ class Addresses:
         return text_of(options.get("permalink"), self._of_posts if is_post else "/:collection/:path" + self._ending)
 
 
-def file_for(path: str) -> str:
-    """The address of the page that Jekyll writes for this path."""
+def file_for(path: str, is_own: bool = True) -> str:
+    """The address of the page that Jekyll writes for this path. A page's own permalink may end in any suffix."""
     path = re.sub("/+", "/", "/" + urls.unescape(path).replace("..", "/").replace("./", ""))[1:]
-    return path if path[-1:] in ("", "/") or path.endswith((".html", ".htm")) else path + ".html"
+    has_suffix = posixpath.splitext(path)[1] if is_own else path.endswith(".html")
+    return path if path[-1:] in ("", "/") or has_suffix else path + ".html"
 
 
 def _expanded(template: str, fields: dict[str, str]) -> tuple[str, bool]:
     fields = fields | {"output_ext": ".html"}
     names = "|".join(sorted(fields, key=len, reverse=True))
     path = re.sub(rf":({names})(?![a-z]|_[a-z])", lambda token: fields[token[1]], template)
-    return file_for(path), re.search(":[a-z]", path) is None
+    return file_for(path, is_own=False), re.search(":[a-z]", path) is None
 
 
 def _fields(document: Document, front: "FrontMatter") -> dict[str, str]:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -44,8 +45,8 @@ class JekyllLinks(ThemedLinks["Jekyll"]):
             return self._by_tag(page, tag[2], tag[3], tag[4] or "")
         if has_macro(href):
             url = self._evaluated(href)
-            return not_checked(href) if url is None else self._by_url(page, url)
-        found = self._by_url(page, href)
+            return not_checked(href) if url is None else self.by_address(page, url or "/")
+        found = self.by_address(page, href)
         if found.reach is Reach.MISSING and is_local(href) and self.site.by_file(page, href).reach is Reach.PAGE:
             return replace(found, why="Jekyll does not rewrite this link to the page's address")
         return found
@@ -57,18 +58,14 @@ class JekyllLinks(ThemedLinks["Jekyll"]):
             return True
         return configuration.makes_pages and posixpath.dirname(path.rstrip("/")) not in self._folders
 
+    def template_folders(self) -> list[Path]:
+        return [self.generator.root / "_layouts", self.generator.root / "_includes"]
+
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
         found = super().paths(page, target, own, other)
         if other and (post := self._post_name(other)):
             found[Spelling(Start.TOP, Ending.STEM)] = post
         return found
-
-    def _by_url(self, page: Page, url: str) -> Destination:
-        """The other repositories of an account on GitHub Pages are folders of its own site."""
-        found = self.by_address(page, url)
-        shares_host = self.generator.configuration.is_on_github_pages and urls.is_url(url)
-        is_foreign = shares_host and found.reach is Reach.MISSING and found.target.partition("/")[0] not in self._tops
-        return not_checked(url) if is_foreign else found
 
     def _by_tag(self, page: Page, tag: str, path: str, fragment: str) -> Destination:
         name = self._posts.get(path.lstrip("/")) if tag == "post_url" else self._name_of(path.lstrip("/"))
@@ -96,10 +93,6 @@ class JekyllLinks(ThemedLinks["Jekyll"]):
     @cached_property
     def _folders(self) -> set[str]:
         return {posixpath.dirname(page.address.rstrip("/")) for page in self.site.pages.values()} - {""}
-
-    @cached_property
-    def _tops(self) -> set[str]:
-        return {page.address.partition("/")[0] for page in self.site.pages.values()}
 
     def _rewrites(self, page: Page) -> bool:
         """Whether jekyll-relative-links works on this page."""
@@ -138,12 +131,11 @@ class JekyllLinks(ThemedLinks["Jekyll"]):
         """Raises `KeyError` if it is not known."""
         if re.fullmatch(r""""[^"]*"|'[^']*'""", term):
             return term[1:-1]
-        *origin, prefix = self.site.base_url.split("/", 3)
-        configuration, prefix = self.generator.configuration, f"/{prefix}".rstrip("/")
+        configuration, prefix = self.generator.configuration, f"/{self.site.base_url.split('/', 3)[3]}".rstrip("/")
         if term == "site.baseurl":
             return prefix + "/" * configuration.text("baseurl").endswith("/")
         if term in ("site.url", "site.github.url"):
-            return "/".join(origin) + prefix * (term != "site.url" or not configuration.text("baseurl").strip("/"))
+            return prefix * (term != "site.url" or not configuration.text("baseurl").strip("/"))  # the host is this one
         value = configuration.values.get(term.removeprefix("site.")) if term.startswith("site.") else None
         if not isinstance(value, str):
             raise KeyError(term)

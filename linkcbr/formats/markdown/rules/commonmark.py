@@ -73,4 +73,10 @@ def destination(masker: Masker, found: re.Match[str]) -> None:
         masker.put(*found.span("href"), bracketed(href))
 
 
-COMMONMARK = (fence, definition, backslash, code, comment, tag, autolink, destination)
+@rule(r":-+:?[ \t]*\|[-:| \t]*$")
+def aligned_columns(masker: Masker, found: re.Match[str]) -> int:
+    """The second line of a table, which pyromark would take for a definition because of its colon."""
+    return masker.swap(found, "|" + found["aligned_columns"])
+
+
+COMMONMARK = (fence, aligned_columns, definition, backslash, code, comment, tag, autolink, destination)
