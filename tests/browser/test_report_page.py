@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 from playwright.sync_api import expect
-from support.audited import garden, neglected_garden, report_of, reviewing
+from support.audited import garden, neglected_garden, report_of, reviewing, serving
 from support.audited import page as garden_page
-from support.sites import run, run_json
+from support.sites import run, run_json, write_files
 
 
 def with_lost_links(folder, count=20):
@@ -242,3 +242,14 @@ def test_a_generators_output_gets_no_command_that_would_be_refused(page, tmp_pat
     page.goto(report_of(tmp_path / "site") + "#proposals")
     expect(page.get_by_text("linkcbr cannot write in these pages")).to_be_visible()
     expect(page.locator(".command")).to_have_count(0)
+
+
+def test_the_command_for_a_crawled_site_holds_no_password(page, tmp_path):
+    site = garden(tmp_path / "site")
+    sentence = "Put the trimmed leaves on the compost heap after each harvest."
+    write_files(tmp_path / "content", {"leeks.md": f"# Winter leeks\n\n{sentence}\n"})
+    with serving(site) as url:
+        run("audit", url.replace("//", "//ann:sesame@"), "--source", "content", "-o", "report.html", cwd=tmp_path)
+    page.goto((tmp_path / "report.html").as_uri() + "#proposals&q=trimmed")
+    expect(page.locator(".command:visible")).to_contain_text(f"linkcbr apply {url} --source content --id")
+    assert "sesame" not in page.content()

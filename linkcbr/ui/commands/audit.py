@@ -1,10 +1,9 @@
-import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
-from linkcbr.ui.options import filter_options, opened, reviewer_option, site_options
+from linkcbr.ui.options import command_for, filter_options, opened, reviewer_option, site_options
 from linkcbr.ui.terminal import counted, safe
 
 
@@ -38,7 +37,8 @@ def command(output: str | None, form: str | None, opens: bool, **options: Any) -
     else:
         from linkcbr.ui.report.render import render
 
-        text = render(audit, apply_command=_apply_command(options) if is_writable else None)
+        apply_command = _apply_command(options, assistant.location.origin) if is_writable else None
+        text = render(audit, apply_command=apply_command)
     if output == "-" or (output is None and is_json):
         click.echo(text)
         return
@@ -52,18 +52,14 @@ def command(output: str | None, form: str | None, opens: bool, **options: Any) -
         webbrowser.open(path.absolute().as_uri())
 
 
-def _apply_command(options: dict[str, Any]) -> str:
-    """For the folder in which `audit` ran. A report is passed round, so it names none of the folders above a path."""
+def _apply_command(options: dict[str, Any], origin: Path | str) -> str:
+    """A report is passed round, so this names no password, and no folder above the one in which `audit` ran."""
+    path = _shortened(options["path"]) if isinstance(origin, Path) else origin
+    return command_for("apply", options | {"path": path, "source": options["source"] and _shortened(options["source"])})
 
-    def short(path: str) -> str:
-        if not Path(path).is_absolute():
-            return path
-        return (
-            Path(path).relative_to(Path.cwd()).as_posix() if Path(path).is_relative_to(Path.cwd()) else Path(path).name
-        )
 
-    words = ["linkcbr", "apply", short(options["path"])]
-    words += ["--source", short(options["source"])] if options["source"] else []
-    for name in ("base_url", "generator", "content"):
-        words += [f"--{name.replace('_', '-')}", options[name]] if options[name] else []
-    return shlex.join(words)
+def _shortened(given: str) -> str:
+    path = Path(given)
+    if not path.is_absolute():
+        return given
+    return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name

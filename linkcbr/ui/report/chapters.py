@@ -41,8 +41,9 @@ class Entry(NamedTuple):
 
     @property
     def meant(self) -> str | None:
-        """Where all of its links should probably lead, if that is one place."""
-        first, *others = {use.finding.mend for use in self.uses}
+        """Where all of its links should probably lead, if that is one section or one page."""
+        places = {use.finding.mend or "" for use in self.uses}
+        first, *others = places if len(places) == 1 else {place.partition("#")[0] for place in places}
         return None if others else first
 
 

@@ -16,7 +16,7 @@ from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from linkcbr.plugin_api import Build, RenderedPage
 from mkdocs_linkcbr.options import Options, overrides
 
-_USUAL_CONFIGURATIONS = ("mkdocs", "properdocs")  # the command finds a project by these
+_USUAL_CONFIGURATIONS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")  # as the command knows
 
 
 class RenderedSite:
@@ -49,7 +49,7 @@ class RenderedSite:
         configuration = Path(config.config_file_path or "").absolute()
         return Build(
             config.docs_dir,
-            str(configuration.parent) if configuration.stem in _USUAL_CONFIGURATIONS else config.docs_dir,
+            str(configuration.parent) if configuration.name in _USUAL_CONFIGURATIONS else config.docs_dir,
             list(self.pages.values()),
             sorted(self.files),
             dict(self.redirects),
@@ -63,9 +63,9 @@ class RenderedSite:
 
 def _configured_url(config: MkDocsConfig) -> str | None:
     """`serve` puts its own address in place of `site_url` before any plugin sees it."""
-    if not config.config_file_path:
+    if not (path := Path(config.config_file_path or "")).is_file():
         return None
-    with Path(config.config_file_path).open("rb") as file:
+    with path.open("rb") as file:
         return yaml_load(file, get_yaml_loader(config=config)).get("site_url")
 
 
