@@ -166,7 +166,7 @@ class Workspace:
     def show(self, proposals: list[Proposal]) -> list[Proposal]:
         """The proposals with their places in the source. They are remembered by their ids."""
         proposals = self.positions(self.site).of_phrases(proposals)
-        self._shown.remember(proposals, is_shared=not self.sources.has_buffers)
+        self._shown.remember(proposals, self.site.pages, is_shared=not self.sources.has_buffers)
         if isinstance(self.reader, DocumentReader):
             self._shown.remember_generated([p for p in self.site.pages.values() if not self.reader.source_of(p.name)])
         return proposals
@@ -174,7 +174,9 @@ class Workspace:
     def look_up(self, ids: list[str]) -> dict[str, Proposal]:
         """Those of `ids` that were shown, as they were shown, or that would be at any threshold."""
         site = self.site
-        found = {key: shown for key, shown in self._shown.recall(ids).items() if shown.page in site.pages}
+        recalled, misleading = self._shown.recall(ids, site.pages)
+        ids = [key for key in ids if key not in misleading]
+        found = {key: shown for key, shown in recalled.items() if shown.page in site.pages}
         if reworded := {shown.page for shown in found.values() if is_reworded(site, shown)}:
             for fresh in self.engine().propose(site, reworded, Wanted(0)):
                 if fresh.id in found and fresh.fragment == found[fresh.id].fragment:

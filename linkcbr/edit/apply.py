@@ -10,7 +10,6 @@ from linkcbr.edit.style import LinkStyle
 from linkcbr.edits import Extent, TextEdit
 from linkcbr.errors import EditError
 from linkcbr.formats.file import SourceFile
-from linkcbr.formats.html import Html
 from linkcbr.formats.markdown import Markdown
 from linkcbr.hrefs import split_tag
 from linkcbr.model import Page, Proposal, Verdict
@@ -78,7 +77,7 @@ class Draft:
         """Link the proposal's phrase, or raise `EditError` and stay as it was."""
         file, earlier = self._file, [edit for edits in self.edits.values() for edit in edits]
         href = self._style.href(self._page, file, proposal.target, proposal.fragment)
-        if not isinstance(file.format, Html) and href in file.source.hrefs:  # HTML may have it in its menu
+        if self._editable.is_built_from(file.path) and href in file.source.hrefs:
             raise EditError("the source has this link already; build the site again.")
         try:
             edits = self._link(proposal, href, earlier)

@@ -71,12 +71,12 @@ class Editable:
                 raise EditError(f"{name} is also read as {shown_path(place)}, {_BY_HAND}")
 
     def _works_on(self, other: _Showing, href: str, path: Path, target: str) -> bool:
-        if self._is_built(other.source):  # the build cannot follow a link as its source spells it
+        if self.is_built_from(other.source):  # the build cannot follow a link as its source spells it
             return self._is_same_way(path, self._as_named(other.source), target)
         reached, wanted = self._source_of(self._site.resolve(other.page, href).target), self._source_of(target)
         return bool(reached and wanted and reached.resolve() == wanted.resolve())
 
-    def _is_built(self, source: Path) -> bool:
+    def is_built_from(self, source: Path) -> bool:
         """Whether the site was read from HTML that was made from `source`."""
         return self._site.resolver is None and not isinstance(self._positions.format_of(source), Html)
 
@@ -112,7 +112,7 @@ class Editable:
         return found
 
     def _includes(self, page: Page, source: Path) -> tuple[str, ...]:
-        if self._is_built(source):
+        if self.is_built_from(source):
             with suppress(EditError, PageError):
                 file = self._positions.open(page)
                 return file.format.read(page.name, file.data, source, outline=True).includes

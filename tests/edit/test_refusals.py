@@ -174,3 +174,16 @@ def test_a_page_that_another_includes_gets_only_a_link_that_works_on_both(projec
     [same] = [p.id for p in built.propose(["diary/index.html"]) if p.phrase == BEES]
     assert bool(built.apply([same], dry_run=True).ids) == is_written
     assert (refusal(project, key) is None) == is_written
+
+
+def test_an_id_does_not_pass_to_a_page_that_takes_over_its_targets_name(project):
+    key = proposal(project).id
+    (project / "docs" / "bees.md").rename(project / "docs" / "mason.md")
+    write_files(project, {"docs/bees.md": "# Honey Bee Hives\n\nA colony needs a dry box and room to grow.\n"})
+    assert "no proposal has this id" in refusal(project, key)
+
+
+def test_a_link_in_a_list_does_not_stop_one_in_the_text(project):
+    key, diary = proposal(project).id, project / "docs" / "diary.md"
+    diary.write_text(diary.read_text() + "\n- [Bees](bees.md)\n")
+    assert refusal(project, key) is None
