@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from linkcbr.errors import LinkcbrError, PageError
+from linkcbr.formats.rst.roles import TITLE
 from linkcbr.generators.base import Generator
 from linkcbr.model import Kind, Page
 from linkcbr.names import bare_path
@@ -65,7 +66,9 @@ class SourceMap:
 
     @cached_property
     def _names(self) -> list[str]:
-        return [name for name in self._generator.sources.names(self._folder, []) if self._generator.format_of(name)]
+        generator, is_root = self._generator, self._folder == self._generator.root
+        names = generator.sources.names(self._folder, [], lambda folder: is_root and generator.skips(folder))
+        return [name for name in names if generator.format_of(name)]
 
     @cached_property
     def _names_by_ending(self) -> dict[str, list[str]]:
@@ -84,7 +87,8 @@ class SourceMap:
 def _fingerprints(page: Page) -> frozenset[str]:
     """Letters and digits alone, since generators change quotes, dashes and spaces."""
     blocks = (block for block in page.blocks if block.kind in (Kind.PROSE, Kind.ITEM, Kind.TEMPLATE))
-    letters = (_NOT_LETTERS.sub("", page.text[block.start : block.end]) for block in blocks)
+    texts = (page.text[block.start : block.end] for block in blocks)
+    letters = (_NOT_LETTERS.sub("", text) for text in texts if TITLE not in text)  # the build has more words there
     return frozenset(paragraph for paragraph in letters if len(paragraph) >= MIN_LETTERS)
 
 

@@ -1,5 +1,6 @@
-"""Addresses that were not meant for a page: an outside one without its scheme, or a download in another folder."""
+"""Addresses that were not meant for a page: an outside one without its scheme, a moved download, a mistyped label."""
 
+import difflib
 import posixpath
 import re
 from collections import defaultdict
@@ -10,6 +11,8 @@ from linkcbr.names import is_page_name
 from linkcbr.site import Site
 
 PLAIN = 0.95  # these are rules, so their probability is set and not learnt
+LIKELY = 0.7  # two labels may differ by one letter, so a match is never sure
+LABEL_LIKENESS = 0.85
 
 _HOST = re.compile(r"www\.[\w-]+\.[\w.-]+(?:[/?#]|$)|[\w-][\w.-]*\.(?:com|org|net|edu|gov|io)(?:[/?#]|$)")
 _MAILBOX = re.compile(r"[\w.+-]+@[\w-]+(?:\.[a-z]+)+")
@@ -35,7 +38,15 @@ class Slips:
             return []
         if _MAILBOX.fullmatch(written[:300]) and not is_page_name(written):
             return [Answer(Place(f"mailto:{written}"), PLAIN, ("an email address needs its mailto:",))]
+        is_bare = written == old.target and not old.fragment and len(written) < 300
+        if is_bare and (labels := difflib.get_close_matches(written.lower(), self._labels, cutoff=LABEL_LIKENESS)):
+            return [Answer(self._labels[each], LIKELY / len(labels), (f"its label is {each}",)) for each in labels]
         return None
+
+    @cached_property
+    def _labels(self) -> dict[str, Place]:
+        pages = self._site.pages.values()
+        return {label.name: Place(page.name, label.id) for page in pages for label in page.labels if label.id}
 
     @cached_property
     def _files(self) -> dict[str, list[str]]:

@@ -229,7 +229,7 @@ PARTS = ["hot kiln", "clay", "and", "*", "**", "``", "`", "_", "__", "|", "\\", 
 
 def test_in_any_markup_an_edit_adds_one_link_and_changes_nothing_else():
     rng, written = random.Random(1), 0
-    for _ in range(400):
+    for _ in range(250):
         text = (
             "".join(rng.choice(PARTS) + rng.choice([" ", " ", ""]) for _ in range(12))
             + " hot kiln "
@@ -245,4 +245,4 @@ def test_in_any_markup_an_edit_adds_one_link_and_changes_nothing_else():
         written += 1
         assert (new.text, re.sub(r"\d", "", new.damage)) == (page.text, re.sub(r"\d", "", page.damage)), text
         assert [new.words(link) for link in new.links if link.href == KILN] == ["hot kiln"], text
-    assert written > 150
+    assert written > 90

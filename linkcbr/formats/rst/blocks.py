@@ -83,7 +83,7 @@ class Directive:
             case Holds.TITLE:
                 return [nodes.rubric("", "", *self._inline(self._head)), self._parse(self._body)]
             case Holds.ARGUMENTS:
-                content = self._parse(self._body, has_titles=True)
+                content = self._parse(self._body)
                 return [Conditional("", content) if self._name in directives.CONDITIONAL else content]
             case Holds.IMAGE:
                 path = self._arguments
@@ -92,7 +92,7 @@ class Directive:
             case Holds.VERSION:
                 return self._version()
             case Holds.OBJECT | Holds.GENERATED:
-                return [nodes.term("", "", nodes.literal("", self._arguments)), self._parse(self._body, True)]
+                return [nodes.term("", "", nodes.literal("", self._arguments)), self._parse(self._body)]
             case Holds.CODE:
                 return [nodes.literal_block("", "\n".join(self._body))]
             case Holds.TOCTREE:
@@ -103,17 +103,17 @@ class Directive:
                 self._include()
             case Holds.UNKNOWN if any(".. " in line for line in self._body):
                 self._parsed.opaque += 1
-                content = self._parse(self._body, has_titles=True)
+                content = self._parse(self._body)
                 self._parsed.opaque -= 1
                 return [Opaque("", content)]
         return []
 
-    def _parse(self, lines: StringList, has_titles: bool = False) -> nodes.Element:
+    def _parse(self, lines: StringList) -> nodes.Element:
         node, memo = nodes.container(), self._state.memo
         lines = StringList(lines)  # apart from the page's, so that an include in it moves none of those
         outer = memo.title_styles, memo.section_level
         memo.title_styles, memo.section_level = [], 0  # as Sphinx does
-        self._state.nested_parse(lines, self._offset, node, match_titles=has_titles)
+        self._state.nested_parse(lines, self._offset, node, match_titles=True)
         memo.title_styles, memo.section_level = outer
         return node
 

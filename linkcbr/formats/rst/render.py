@@ -14,7 +14,7 @@ from linkcbr.formats.rst.parser import SHARED, Interpreted, Parsed, Run
 from linkcbr.formats.visible import EDGE, GAP
 from linkcbr.model import Label
 
-MAX_SUBSTITUTED = 1_000_000  # nodes in one page, as substitutions that use each other multiply
+MAX_SUBSTITUTED = 100_000  # nodes in one page, as substitutions that use each other multiply
 MAX_INDIRECT_TARGETS = 20
 
 _BLOCKS = {

@@ -18,6 +18,7 @@ from linkcbr.formats.markdown.dialect import Included
 from linkcbr.formats.rst import Rst, roles
 from linkcbr.formats.values import parse_language
 from linkcbr.generators.base import Generator, Pages, menu_entries
+from linkcbr.generators.data import table_of
 from linkcbr.generators.sphinx.configuration import Configuration, matcher
 from linkcbr.generators.sphinx.generated import Generated
 from linkcbr.generators.sphinx.links import SphinxLinks
@@ -149,7 +150,8 @@ class Sphinx(Generator):
         )
 
     def generated(self, pages: Pages) -> Iterable[str]:
-        return GENERATED_FILES
+        added = self.configuration.value("html_additional_pages")
+        return [*GENERATED_FILES, *(f"{name}.html" for name in table_of(added))]
 
     def _read_include(self, name: str, page: Path) -> Included:
         return self.read_included(beside(self.root / "index" if name.startswith("/") else page, name.lstrip("/")))
