@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.encyclopedia import Encyclopedia, hub, name
 from support.orchard import GRAFTING, orchard
+from support.sites import html_page
 
 from linkcbr import Assistant, Document, Documents, LinkcbrError, Settings
 from linkcbr.cbr.casebase import CaseBase
@@ -64,14 +65,29 @@ def test_on_a_tiny_site_a_title_is_likely_whatever_the_networks_say():
     assert found.phrase == GRAFTING
 
 
-def test_what_an_author_passed_over_is_less_likely_than_the_networks_say(monkeypatch):
-    site = Encyclopedia()
-    corrected = sum(chances(site).values())
-    monkeypatch.setattr("linkcbr.propose.rank.ranker.odds_of_oversight", lambda found: np.ones(len(found.pair)))
-    assert corrected < 0.98 * sum(chances(site).values())
+def test_the_judgement_of_worth_counts_more_on_finished_text_than_on_new():
+    shipped, site = shipped_ranker(), Encyclopedia().assistant().site
+
+    def total(log_odds, as_new_text):
+        worth = replace(shipped.worth, output=np.append(0 * shipped.worth.output[:-1], log_odds).astype(np.float32))
+        engine = Engine(site, Settings(), now=0, ranker=replace(shipped, worth=worth))
+        return sum(p.probability for p in engine.propose(site, site.pages, Wanted(0, as_new_text=as_new_text)))
+
+    assert total(1, False) / total(-1, False) > total(1, True) / total(-1, True) > 1.1
 
 
-@pytest.mark.parametrize("network", ["phrases", "pairs"])
+def test_a_name_is_more_worth_linking_than_the_same_word_in_its_ordinary_sense():
+    def chance(sentence):
+        site = Encyclopedia()
+        site.files["range.html"] = html_page("Range", "<p>The <code>range</code> loop repeats a block.</p>")
+        site.files[name(20)] = site.files[name(20)].replace("</main>", f"<p>{sentence}</p></main>")
+        return chances(site, [20])[name(20), "range.html"]
+
+    named = chance("To repeat a block for each of them, use the <code>range</code> loop.")
+    assert named > 2 * chance("Prices range from one to five, and often go higher than that.")
+
+
+@pytest.mark.parametrize("network", ["phrases", "pairs", "worth"])
 def test_weights_for_other_features_are_refused(network, tmp_path):
     shipped = shipped_ranker()
     weights = getattr(shipped, network)

@@ -5,15 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkcbr.arrays import order_by
+from linkcbr.arrays import largest_by, order_by
 from linkcbr.model import Quote
 from linkcbr.propose.candidates.candidates import Candidates
 from linkcbr.propose.rank.ranker import Scores
 from linkcbr.text.corpus import Corpus
 from linkcbr.text.quotes import quote_at
-
-MIN_SHARE = 0.2  # of the pair's probability; with less, the link is likely but these are not its words
-UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
 
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«", '"': '"'}
 
@@ -28,23 +25,25 @@ class Choice(NamedTuple):
 
 def choose(candidates: Candidates, scores: Scores, min_probability: float) -> list[Choice]:
     """Page by page, the likeliest first. What a choice gets does not depend on `min_probability`."""
-    is_wanted = scores.pair >= min_probability - 0.001
-    fitting = np.flatnonzero(is_wanted[candidates.pair] & (scores.phrase >= MIN_SHARE * scores.pair[candidates.pair]))
-    fitting = fitting[order_by(candidates.pair[fitting], scores.phrase[fitting])]
+    best = np.maximum(scores.pair, largest_by(candidates.pair, scores.placed, len(scores.pair)))
+    is_wanted = best >= min_probability - 0.001
+    fitting = np.flatnonzero(is_wanted[candidates.pair] & (scores.placed > 0))
+    fitting = fitting[order_by(candidates.pair[fitting], scores.preference[fitting])]
     phrases = defaultdict(list)
-    columns = (candidates.pair, candidates.sense, candidates.first, candidates.last)
-    for pair, sense, first, last in zip(*(column[fitting].tolist() for column in columns), strict=True):
-        phrases[pair].append((sense, range(first, last)))
+    columns = (candidates.pair, scores.placed, candidates.sense, candidates.first, candidates.last)
+    for pair, chance, sense, first, last in zip(*(column[fitting].tolist() for column in columns), strict=True):
+        phrases[pair].append((chance, sense, range(first, last)))
 
     wanted = np.flatnonzero(is_wanted)
-    wanted = wanted[order_by(candidates.page[wanted], scores.pair[wanted])]
+    wanted = wanted[order_by(candidates.page[wanted], best[wanted])]
     columns = (wanted, candidates.page[wanted], candidates.target[wanted], scores.pair[wanted])
     choices: list[Choice] = []
     claimed: set[int] = set()
-    for pair, page, target, chance in zip(*(column.tolist() for column in columns), strict=True):
-        sense, words = next((found for found in phrases[pair] if claimed.isdisjoint(found[1])), (None, range(0)))
+    for pair, page, target, unplaced in zip(*(column.tolist() for column in columns), strict=True):
+        free = (found for found in phrases[pair] if claimed.isdisjoint(found[2]))
+        chance, sense, words = next(free, (unplaced, None, range(0)))
         claimed.update(words)
-        if (probability := round(chance if words else chance * UNPLACED_SHARE, 3)) >= min_probability:
+        if (probability := round(chance, 3)) >= min_probability:
             choices.append(Choice(page, target, probability, sense, words))
     return sorted(choices, key=lambda choice: (choice.page, -choice.probability, choice.target))
 

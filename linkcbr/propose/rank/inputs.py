@@ -58,3 +58,14 @@ def _among_pairs(page: Array, features: Features) -> Features:
         "log1p rank by rough score": np.log1p(rank_within(page, features["rough: sqrt pair score"])),
         "log1p page's chances": np.log1p(np.bincount(page, chance)[page] - chance + 1e-6),
     }
+
+
+def worth_inputs(candidates: Candidates, chances: Array, pair_chances: Array, chosen: Array) -> Features:
+    """For the `chosen` phrases: their features, and what the two networks made of them."""
+    pair = candidates.pair[chosen]
+    features = {name: values[chosen] for name, values in candidates.phrase_features.items()}
+    features |= {name: values[pair] for name, values in candidates.pair_features.items()}
+    return features | {
+        "log chance": np.log(chances[chosen] + 1e-3),
+        "log pair's chance": np.log(pair_chances[pair] + 1e-3),
+    }

@@ -1,11 +1,12 @@
-"""From features to probabilities, in two steps.
+"""From features to probabilities, in three steps.
 
 The first asks of each phrase whether an author would link it to its target. The second asks of each pair whether
-the page would link to the target at all, given how its phrases did and how their rivals did.
+the page would link to the target at all, given how its phrases did and how their rivals did. The third asks of the
+likely phrases whether an editor would find the link worth adding.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -13,38 +14,51 @@ import numpy as np
 
 from linkcbr.arrays import Array, Features, largest_by
 from linkcbr.propose.candidates.candidates import Candidates
-from linkcbr.propose.rank.corrections import obvious_chances, odds_of_oversight, with_odds
-from linkcbr.propose.rank.inputs import pair_inputs, phrase_inputs
-from linkcbr.propose.rank.network import Network
+from linkcbr.propose.rank.corrections import obvious_chances, with_worth
+from linkcbr.propose.rank.inputs import pair_inputs, phrase_inputs, worth_inputs
+from linkcbr.propose.rank.network import Network, logistic
 from linkcbr.propose.rank.training import Truth
 
 SUREST = 0.99
+MIN_SHARE = 0.2  # of the pair's probability; with less, the link is likely but these are not its words
+UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
 WEIGHTS_FILE = Path(__file__).parents[2] / "data" / "ranker.npz"
 
 
 @dataclass(frozen=True)
 class Scores:
-    phrase: Array  # the probability of each phrase
-    pair: Array  # and of each pair
+    pair: Array  # the probability of each pair as a "see also"
+    placed: Array  # and of each phrase as its pair's link; 0 if these are not its words
+    preference: Array  # by which one of a pair's phrases is chosen
 
 
 @dataclass(frozen=True)
 class Ranker:
     phrases: Network
     pairs: Network
+    worth: Network | None = None  # None while it is being trained
+
+    def link_chances(self, candidates: Candidates) -> tuple[Array, Array]:
+        """For each phrase and each pair, the chance that an author who is linking the page makes the link."""
+        phrases = self.phrases.chances(phrase_inputs(candidates))
+        pairs = self.pairs.chances(pair_inputs(candidates, phrases))
+        phrases = np.maximum(phrases, obvious_chances(candidates))
+        return phrases, np.maximum(pairs, largest_by(candidates.pair, phrases, len(pairs)))
 
     def score(self, candidates: Candidates, as_new_text: bool = False) -> Scores:
-        """The networks' chances, after the corrections."""
-        chances = self.phrases.chances(phrase_inputs(candidates))
-        pairs = self.pairs.chances(pair_inputs(candidates, chances))
-        chances = np.maximum(chances, obvious_chances(candidates))
-        best = largest_by(candidates.pair, chances, len(pairs))
-        if not as_new_text:
-            chances = with_odds(chances, odds_of_oversight(candidates))
-        # A pair's odds shrink as those of its best phrase have.
-        still = largest_by(candidates.pair, chances, len(pairs))
-        factor = (still * (1 - best) + 1e-9) / (best * (1 - still) + 1e-9)
-        return Scores(chances, with_odds(np.maximum(pairs, best), factor).clip(max=SUREST))
+        """`as_new_text`, nobody has gone over the pages for links yet, whatever links they have."""
+        phrases, pairs = self.link_chances(candidates)
+        fitting = np.flatnonzero(phrases >= MIN_SHARE * pairs[candidates.pair])
+        pair, worth = candidates.pair[fitting], np.zeros(len(fitting), np.float32)
+        if self.worth is not None:
+            worth = self.worth.log_odds(self.worth.inputs(worth_inputs(candidates, phrases, pairs, fitting)))
+        placed, preference = np.zeros((2, len(phrases)))
+        placed[fitting] = with_worth(pairs[pair], worth, candidates, pair, as_new_text)
+        preference[fitting] = phrases[fitting] * np.sqrt(logistic(worth))
+        # A link that is not worth its words must not come back as a "see also".
+        has_words = np.bincount(pair, minlength=len(pairs)) > 0
+        pairs = np.where(has_words, largest_by(candidates.pair, placed, len(pairs)), pairs)
+        return Scores(UNPLACED_SHARE * pairs.clip(max=SUREST), placed.clip(max=SUREST), preference)
 
     def fitted(self, examples: Sequence[tuple[Candidates, Truth]]) -> "Ranker":
         """To a site's own links."""
@@ -56,11 +70,13 @@ class Ranker:
 
         of_pairs = [pair_inputs(c, phrases.chances(seen)) for (c, _), seen in zip(examples, of_phrases, strict=True)]
         is_known = np.concatenate([truth.is_known for _, truth in examples])
-        return Ranker(phrases, _fitted(self.pairs, of_pairs, [truth.pair for _, truth in examples], is_known))
+        pairs = _fitted(self.pairs, of_pairs, [truth.pair for _, truth in examples], is_known)
+        return replace(self, phrases=phrases, pairs=pairs)
 
     def save(self, path: Path) -> None:
         """The weights, with the names of the features that they are for."""
-        np.savez(path, allow_pickle=False, **self.phrases.arrays("phrases"), **self.pairs.arrays("pairs"))
+        arrays = [network.arrays(name) for name, network in vars(self).items() if network]
+        np.savez(path, allow_pickle=False, **{key: array for each in arrays for key, array in each.items()})
 
 
 def _fitted(network: Network, features: list[Features], labels: list[Array], is_known: Array) -> Network:
@@ -72,4 +88,4 @@ def _fitted(network: Network, features: list[Features], labels: list[Array], is_
 def shipped_ranker(path: Path = WEIGHTS_FILE) -> Ranker:
     """Before any fit to a site."""
     with np.load(path) as arrays:
-        return Ranker(Network.from_arrays(arrays, "phrases"), Network.from_arrays(arrays, "pairs"))
+        return Ranker(*(Network.from_arrays(arrays, name) for name in ("phrases", "pairs", "worth")))
