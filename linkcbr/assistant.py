@@ -18,7 +18,7 @@ from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
 from linkcbr.mend.model import CHOICES, ID_START, Answer, Choice, Mend, Question
 from linkcbr.model import Proposal
-from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, wanted_for
+from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, inbound_threshold, wanted_for
 from linkcbr.propose.outdated import why_outdated
 from linkcbr.read.documents import Documents
 from linkcbr.read.reader import Progress, no_progress
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from linkcbr.edit.undo import History, Undone
     from linkcbr.evaluate.measure import Evaluation
     from linkcbr.propose.engine import Engine
-    from linkcbr.propose.explain import Case, Explanation
+    from linkcbr.propose.explanation import Case, Explanation
 
 SECONDS_A_DAY = 86_400
 _UNKNOWN_ID = "no proposal has this id on this site; give the path that `suggest` had, or run that again."
@@ -164,7 +164,9 @@ class Assistant:
 
     def inbound(self, page: str, *, top: int | None = None, min_probability: float | None = None) -> list[Proposal]:
         """The links to `page` that other pages lack, best first."""
-        wanted = Wanted(self._least(min_probability), target=self._work.known(page))
+        least, name = self._least(min_probability), self._work.known(page)
+        is_default = min_probability is None and least == Settings().min_probability
+        wanted = Wanted(inbound_threshold(self.site, name, least) if is_default else least, target=name)
         return self._work.show(self._work.ranked(self.site.pages, wanted)[: top or self.settings.top or USUAL_TOP])
 
     def find(self, ids: Sequence[str]) -> list[Proposal]:
@@ -251,7 +253,8 @@ class Assistant:
         return self._history().still_written(ids)
 
     def explain(self, proposal_id: str) -> "Explanation":
-        from linkcbr.propose.explain import Explanation, evidence
+        from linkcbr.propose.explain import evidence
+        from linkcbr.propose.explanation import Explanation
 
         [proposal] = self._work.show(self.feedback.triage(self.site, self.find([proposal_id])))
         found = evidence(self._work.engine().proposer_of(proposal.page), proposal)

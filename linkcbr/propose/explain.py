@@ -1,80 +1,86 @@
 """What stands behind one proposal, and what the case base knows of one page."""
 
-import numpy as np
-from msgspec import Struct
+from collections.abc import Callable
 
-from linkcbr.arrays import Sparse
-from linkcbr.cbr.quality import Quality, quality
-from linkcbr.infos import cascade
+import numpy as np
+
+from linkcbr.arrays import Array
+from linkcbr.cbr.quality import quality
 from linkcbr.model import Proposal
+from linkcbr.propose.candidates.groups import IN_PLAIN_WORDS
+from linkcbr.propose.explanation import Case, Evidence, Influence, Symptom
+from linkcbr.propose.index.context import keywords_at
 from linkcbr.propose.order import Wanted
+from linkcbr.propose.present.placement import choose, quote_of
 from linkcbr.propose.proposer import Proposer
+from linkcbr.propose.rank.influences import influences
+from linkcbr.propose.site_index import SiteIndex
 
 SHOWN_SYMPTOMS = 10
 MIN_COUNTED = 0.05  # the least probability that counts as a proposal for QCR and QCP
-
-
-class Symptom(Struct, frozen=True):
-    """`value` is its share in the page's case, and `weight` what was learnt from it to the target."""
-
-    name: str
-    value: float
-    weight: float
-
-
-class Evidence(Struct, frozen=True):
-    case_score: float  # the sum of value times weight, over all of the page's symptoms
-    symptoms: list[Symptom]  # those that add most to it
-    phrase_precedents: list[str]  # pages that link the phrase to the target
-    target_precedents: list[str]  # pages that link to the target at all
-
-
-class Explanation(Struct, frozen=True):
-    proposal: Proposal
-    evidence: Evidence
-    triage: cascade.Explanation
-
-
-class Case(Struct, frozen=True):
-    page: str
-    title: str
-    keywords: dict[str, float]
-    attributes: dict[str, float]
-    links: list[str]
-    proposals: dict[str, float]  # what would be proposed if the page had no links
-    quality: Quality
+MIN_CHANGE = 0.01
 
 
 def evidence(proposer: Proposer, proposal: Proposal) -> Evidence:
-    """The precedents and the case base's weights behind a proposal."""
+    """What raised and lowered a proposal, its precedents, and the weights of the two case bases."""
     index = proposer.index
     page, target = index.graph.number_of(proposal.page), index.graph.number_of(proposal.target)
-    terms, values, weights = index.cases.weights(page, _symptoms(proposer, page), target)
-    strongest = [at for at in np.argsort(-values * weights, kind="stable")[:SHOWN_SYMPTOMS] if weights[at] > 0]
-    proposer.propose({proposal.page}, Wanted(0, target=proposal.target))  # it may have been shown by another process
-    sense = proposer.senses.get(proposal.id)
+    terms, values, weights = index.cases.weights(page, index.symptoms.take(np.array([page])), target)
+    changes, phrase_precedents, link_symptoms = _of_choice(proposer, proposal, page, target)
     return Evidence(
         round(float(values @ weights), 4),
-        [
-            Symptom(
-                index.vocabulary.word_for(terms[at]).rstrip(":"),
-                round(float(values[at]), 4),
-                round(weights[at].item(), 4),
-            )
-            for at in strongest
-        ],
-        [] if sense is None else proposer.reasons.precedents(page, target, sense),
+        _strongest(terms, values, weights, _speller(index, page)),
+        phrase_precedents,
         proposer.reasons.precedents(page, target),
+        changes,
+        link_symptoms,
     )
+
+
+def _of_choice(
+    proposer: Proposer, proposal: Proposal, page: int, target: int
+) -> tuple[list[Influence], list[str], list[Symptom]]:
+    """The influences, the phrase's precedents and its symptoms; nothing if the page no longer gets this proposal."""
+    index, (indexed, row) = proposer.index, proposer.index.batch_of(page)
+    corpus, candidates = indexed.batch.corpus, index.candidates(indexed, np.array([row]))
+    choice = next((c for c in choose(candidates, proposer.ranker.score(candidates), 0) if c.target == target), None)
+    if choice is None or (quote_of(corpus, choice).phrase if choice.words else None) != proposal.phrase:
+        return [], [], []
+    found = sorted(influences(proposer.ranker, candidates, choice.pair, choice.phrase).items(), key=lambda i: -i[1])
+    changes = [
+        Influence(group.value, IN_PLAIN_WORDS[group], round(by, 2)) for group, by in found if abs(by) >= MIN_CHANGE
+    ]
+    if choice.phrase is None:
+        return changes, [], []
+    mention = candidates.mention[[choice.phrase]]
+    keywords = np.hstack(keywords_at(corpus, indexed.mentions.first[mention], indexed.mentions.last[mention]))
+    terms, counts = np.unique(keywords[keywords != 0], return_counts=True)
+    _, weights = index.link_cases.weights(np.full(len(terms), page), np.full(len(terms), target), terms)
+    precedents = proposer.reasons.precedents(page, target, int(candidates.sense[choice.phrase]))
+    return changes, precedents, _strongest(terms, counts, weights, _speller(index, page))
+
+
+def _strongest(terms: Array, values: Array, weights: Array, spell: Callable[[int], str]) -> list[Symptom]:
+    order = [at for at in np.argsort(-values * weights, kind="stable")[:SHOWN_SYMPTOMS] if weights[at] > 0]
+    return [
+        Symptom(spell(int(terms[at])).rstrip(":"), round(float(values[at]), 4), round(float(weights[at]), 4))
+        for at in order
+    ]
+
+
+def _speller(index: SiteIndex, page: int) -> Callable[[int], str]:
+    """From a term to the word that this page has for it."""
+    spelt = index.vocabulary.spelt_among(index.forms_on(page))
+    return lambda term: spelt.get(term) or index.vocabulary.word_for(term)
 
 
 def case(proposer: Proposer, name: str) -> Case:
     """The page as the case base holds it."""
     index = proposer.index
     number = index.graph.number_of(name)
-    page, symptoms = index.pages[number], _symptoms(proposer, number)
+    page, symptoms = index.pages[number], index.symptoms.take(np.array([number]))
     attributes = index.attributes(page)
-    words = map(index.vocabulary.word_for, symptoms.columns.tolist())
+    words = map(_speller(index, number), symptoms.columns.tolist())
     weighted = sorted(zip(words, symptoms.values.tolist(), strict=True), key=lambda pair: (-pair[1], pair[0]))
     links = [index.graph.names[target] for target in index.graph.prose.row(number)[0].tolist()]
     proposals = {p.target: p.probability for p in proposer.propose({name}, Wanted(MIN_COUNTED), as_drafts=True)}
@@ -87,7 +93,3 @@ def case(proposer: Proposer, name: str) -> Case:
         proposals,
         quality(links, proposals),
     )
-
-
-def _symptoms(proposer: Proposer, page: int) -> Sparse:
-    return proposer.index.symptoms.take(np.array([page]))

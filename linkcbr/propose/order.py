@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from linkcbr.model import Kind, Page, Proposal, Verdict
 from linkcbr.site import Reach, Site
 
 USUAL_TOP = 5  # proposals for a page that has links, or to one page, unless the user says how many
+FIRST_LINKS = 0.05
 SUGGESTED_ODDS = 2  # how much a "suggested" verdict multiplies a proposal's odds, for ordering only
 
 _HISTORY = re.compile(r"change-?log|changes\.|release(?:s/|log|[-_]notes|-\d)|whats-?new", re.IGNORECASE)
@@ -32,14 +33,21 @@ def wanted_for(site: Site, names: Iterable[str], min_probability: float, top: in
     """Without a `top`, a page that has links gets its best few, and one that has none gets all."""
     if top is not None:
         return Wanted(min_probability, top)
-    unlinked = frozenset(name for name in names if not _has_links(site, site.pages[name]))
+    unlinked = frozenset(name for name in names if not any(_targets(site, site.pages[name])))
     return Wanted(min_probability, USUAL_TOP, uncapped=unlinked)
 
 
-def _has_links(site: Site, page: Page) -> bool:
+def inbound_threshold(site: Site, name: str, min_probability: float) -> float:
+    """A page that nobody links to has no precedents, so even its best places score low. They are shown all the same."""
+    is_linked = any(name in _targets(site, page) for page in site.pages.values())
+    return min_probability if is_linked else min(min_probability, FIRST_LINKS)
+
+
+def _targets(site: Site, page: Page) -> Iterator[str]:
+    """The other pages that its sentences link to."""
     in_prose = (link for link in page.links if link.block >= 0 and page.blocks[link.block].kind is Kind.PROSE)
     found = (site.resolve(page, link.href) for link in in_prose)
-    return any(each.reach is Reach.PAGE and each.target != page.name for each in found)
+    return (each.target for each in found if each.reach is Reach.PAGE and each.target != page.name)
 
 
 def best_first(proposals: Iterable[Proposal]) -> list[Proposal]:

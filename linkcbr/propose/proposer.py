@@ -11,8 +11,9 @@ from linkcbr.arrays import Array, order_by
 from linkcbr.model import Page, Proposal
 from linkcbr.parallel import in_threads
 from linkcbr.propose.candidates.candidates import Candidates
+from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.order import Wanted
-from linkcbr.propose.present.placement import choose, quote_of
+from linkcbr.propose.present.placement import Choice, choose, quote_of
 from linkcbr.propose.present.reasons import Reasons
 from linkcbr.propose.present.sections import Sections
 from linkcbr.propose.rank.ranker import Ranker, Scores, shipped_ranker
@@ -32,9 +33,8 @@ class Proposer:
 
     def __init__(self, index: SiteIndex, ranker: Ranker | None = None) -> None:
         self.index = index
-        self._ranker = (ranker or shipped_ranker()).fitted(own_examples(index))
+        self.ranker = (ranker or shipped_ranker()).fitted(own_examples(index))
         self._sections, self.reasons = Sections(index), Reasons(index)
-        self.senses: dict[str, int] = {}  # of the placed proposals made so far, by id
 
     def propose(self, names: Collection[str], wanted: Wanted, as_drafts: bool = False) -> list[Proposal]:
         """For pages as they were learnt; `as_drafts`, as if they had no links."""
@@ -52,7 +52,7 @@ class Proposer:
     def _propose(self, work: list[tuple[IndexedBatch, Array]], wanted: Wanted, as_drafts: bool) -> list[Proposal]:
         def score(task: tuple[IndexedBatch, Array]) -> tuple[Candidates, Scores]:
             candidates = self.index.candidates(*task, as_drafts)
-            return candidates.without_features(), self._ranker.score(candidates, wanted.as_new_text)
+            return candidates.without_features(), self.ranker.score(candidates, wanted.as_new_text)
 
         return [
             proposal
@@ -63,30 +63,32 @@ class Proposer:
     def _proposals(
         self, indexed: IndexedBatch, candidates: Candidates, scores: Scores, wanted: Wanted
     ) -> Iterator[Proposal]:
-        corpus, numbers = indexed.batch.corpus, indexed.batch.numbers.tolist()
-        near = candidates.neighbours
+        corpus, near = indexed.batch.corpus, candidates.neighbours
         nearest_first = near.columns[order_by(near.rows, near.values)].tolist()
         for page, choices in groupby(choose(candidates, scores, wanted.min_probability), lambda choice: choice.page):
             name, neighbours = corpus.pages[page].name, nearest_first[near.bounds[page] : near.bounds[page + 1]]
             for choice in islice(choices, wanted.limit(name)):
-                target, sense = self.index.graph.names[choice.target], choice.sense
-                if wanted.target not in (None, target):
-                    continue
-                quote = None if sense is None else quote_of(corpus, choice)
-                phrase = quote.phrase if quote else None
-                fragment, section = (None, None) if sense is None else self._sections.of(sense)
-                reasons = self.reasons.of(numbers[page], choice.target, sense, neighbours)
-                key = proposal_id(name, target, phrase)
-                if sense is not None:
-                    self.senses[key] = sense
-                yield Proposal(
-                    key,
-                    name,
-                    target,
-                    fragment,
-                    phrase,
-                    choice.probability,
-                    reasons=reasons,
-                    section=section,
-                    quote=quote,
-                )
+                if wanted.target in (None, self.index.graph.names[choice.target]):
+                    yield self._proposal(indexed.batch, candidates, choice, neighbours)
+
+    def _proposal(self, batch: Batch, candidates: Candidates, choice: Choice, neighbours: list[int]) -> Proposal:
+        page, number = batch.corpus.pages[choice.page], int(batch.numbers[choice.page])
+        target = self.index.graph.names[choice.target]
+        if choice.phrase is None:
+            forms = batch.corpus.forms_on(choice.page, self.index.vocabulary)
+            reasons = self.reasons.of_see_also(number, choice.target, forms, neighbours)
+            key = proposal_id(page.name, target, None)
+            return Proposal(key, page.name, target, None, None, choice.probability, reasons=reasons)
+        sense, quote = int(candidates.sense[choice.phrase]), quote_of(batch.corpus, choice)
+        fragment, section = self._sections.of(sense, f"{page.title} {quote.before} {quote.after}")
+        return Proposal(
+            proposal_id(page.name, target, quote.phrase),
+            page.name,
+            target,
+            fragment,
+            quote.phrase,
+            choice.probability,
+            reasons=self.reasons.of_phrase(number, choice.target, sense, quote.phrase, neighbours),
+            section=section,
+            quote=quote,
+        )

@@ -128,6 +128,16 @@ class SiteIndex:
         words = self.topics.of_titles(counts), self.topics.vectors_of(counts)
         return IndexedBatch(batch, Mentions(batch, self.names, self.cues), words, self.symptoms_of(corpus))
 
+    def batch_of(self, page: int) -> tuple[IndexedBatch, int]:
+        """The batch that holds a learnt page, and its row there."""
+        indexed = next(each for each in self.batches if page <= each.batch.numbers[-1])
+        return indexed, page - int(indexed.batch.numbers[0])
+
+    def forms_on(self, page: int) -> set[int]:
+        """The words that a learnt page has."""
+        indexed, row = self.batch_of(page)
+        return indexed.batch.corpus.forms_on(row, self.vocabulary)
+
     def candidates(self, indexed: IndexedBatch, rows: Array, as_drafts: bool = False) -> Candidates:
         """For the batch's pages in `rows`: the links they lack, or `as_drafts`, all as if they had none."""
         scores = self.cases.classify(indexed.batch.numbers[rows], indexed.symptoms and indexed.symptoms.take(rows))

@@ -76,6 +76,12 @@ class Corpus:
             barred |= is_flat[self.tokens.owner] & is_marked_up
         return barred
 
+    def forms_on(self, page: int, vocabulary: Vocabulary) -> set[int]:
+        """The words of the page's title and own text, as forms."""
+        text, title = (slice(*each.bounds[page : page + 2]) for each in (self.tokens, self.titles))
+        found = np.append(self.tokens.word[text][self.kind[text] != Kind.TEMPLATE], self.titles.word[title])
+        return set(vocabulary.form_of[found].tolist())
+
     def place(self, links: Sequence[Sequence[Link]]) -> tuple[Array, Array]:
         """For the links of each page in turn: the first word, and the word after the last."""
         page, start, end = _columns(links, "start", "end")

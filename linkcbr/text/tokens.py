@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import count
@@ -69,6 +69,20 @@ class Vocabulary:
         marks[self.terms_of(words)] = True
         marks[UNKNOWN_TERM] = False
         return marks
+
+    def spelt_among(self, forms: Iterable[int]) -> dict[int, str]:
+        """For each term that one of these forms has, the shortest of them."""
+        words = sorted(
+            self._word_of_form[integers(sorted(set(forms) - {UNKNOWN_TERM}))].tolist(),
+            key=lambda word: -len(self.spellings[word]),
+        )
+        return {int(self.term_of[word]): self.spellings[word].lower() for word in words}
+
+    @cached_property
+    def _word_of_form(self) -> Array:
+        words = np.zeros(len(self.forms), int)
+        words[self.form_of] = np.arange(len(self.form_of))
+        return words
 
     def word_for(self, term: int) -> str:
         """The shortest word on the site that has this stem. Only for a closed vocabulary."""

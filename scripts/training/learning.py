@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkcbr.arrays import Array, Features
-from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.rank.inputs import pair_inputs, phrase_inputs
 from linkcbr.propose.rank.network import Network, logistic
 from linkcbr.propose.rank.ranker import Ranker
@@ -25,7 +25,7 @@ class Recipe:
     step_size: float = 0.003
     decay: float = 0.1
     noise: float = 0.65  # added to each input, in standard deviations
-    without: tuple[Evidence, ...] = ()  # for an ablation
+    without: tuple[Group, ...] = ()  # for an ablation
 
 
 class Part(NamedTuple):

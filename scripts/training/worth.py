@@ -13,7 +13,7 @@ import numpy as np
 from linkcbr.arrays import Array
 from linkcbr.names import bare_path
 from linkcbr.propose.candidates.candidates import Candidates
-from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.rank.inputs import worth_inputs
 from linkcbr.propose.rank.network import Network, logistic
 from linkcbr.propose.rank.ranker import Ranker
@@ -76,7 +76,7 @@ def _labelled(labels: dict[tuple[str, str], str], index: SiteIndex, indexed: Ind
     return Labelled(found, np.array(list(matches.values()), int), [labels[key] for key in matches])
 
 
-def learn_worth(sites: Iterable[LabelledSite], ranker: Ranker, without: Collection[Evidence] = ()) -> Network:
+def learn_worth(sites: Iterable[LabelledSite], ranker: Ranker, without: Collection[Group] = ()) -> Network:
     """Logistic regression: there are too few labels for a hidden layer."""
     names, inputs, labels = worth_examples(sites, ranker)
     mean, scale = inputs.mean(axis=1), 1 / (inputs.std(axis=1) + 0.1)

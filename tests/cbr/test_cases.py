@@ -9,6 +9,7 @@ from linkcbr.arrays import Sparse
 from linkcbr.cbr import casebase
 from linkcbr.cbr.attributes import attributes, author_weights, availability, structure, validation
 from linkcbr.cbr.casebase import CaseBase
+from linkcbr.cbr.link_cases import LinkCases
 from linkcbr.cbr.quality import cumulated, quality
 from linkcbr.model import Meta, Page
 
@@ -149,3 +150,11 @@ def test_a_large_site_is_learnt_in_groups(monkeypatch):
     scores = CaseBase(symptoms, links).classify(np.array([0, 139]))
     assert scores[0] == pytest.approx(x[0] @ ridge(x[1:70], y[1:70]), abs=1e-4)
     assert scores[1] == pytest.approx(x[139] @ ridge(x[70:139], y[70:139]), abs=1e-4)
+
+
+def test_a_links_keywords_are_weighed_without_the_page_that_asks():
+    pages, targets, keywords = np.array([0, 1, 2]), np.array([7, 7, 8]), np.array([[5, 0], [5, 6], [5, 0]])
+    cases = LinkCases([(pages, targets, keywords)], term_count=10)
+    counts, weights = cases.weights(np.array([3, 1, 1]), np.array([7, 7, 7]), np.array([5, 5, 6]))
+    assert counts.tolist() == [2, 1, 0]
+    assert weights == pytest.approx([2 / 4, 1 / 3, 0])

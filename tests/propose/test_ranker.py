@@ -10,6 +10,7 @@ from support.sites import html_page
 
 from linkcbr import Assistant, Document, Documents, LinkcbrError, Settings
 from linkcbr.cbr.casebase import CaseBase
+from linkcbr.cbr.link_cases import LinkCases
 from linkcbr.propose.engine import Engine
 from linkcbr.propose.order import Wanted
 from linkcbr.propose.rank.ranker import Ranker, shipped_ranker
@@ -97,3 +98,15 @@ def test_weights_for_other_features_are_refused(network, tmp_path):
     engine = Engine(site, Settings(), now=0, ranker=shipped_ranker(tmp_path / "ranker.npz"))
     with pytest.raises(LinkcbrError, match="no such feature"):
         engine.propose(site, site.pages, Wanted(0))
+
+
+def test_links_as_cases_raise_a_sentence_like_those_that_link_there(monkeypatch):
+    def of_links():
+        site = Encyclopedia(DRAFTS)
+        found = chances(site)
+        return np.mean([found.get((name(page), target), 0) for page in DRAFTS for target in site.links[name(page)]])
+
+    monkeypatch.setattr(Ranker, "fitted", lambda ranker, _: ranker)
+    with_cases, weights = of_links(), LinkCases.weights
+    monkeypatch.setattr(LinkCases, "weights", lambda *arguments: [0 * each for each in weights(*arguments)])
+    assert with_cases > 1.02 * of_links()

@@ -7,7 +7,7 @@ import numpy as np
 from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_by, ranges, rank_within
 from linkcbr.cbr.link_cases import LinkCases
 from linkcbr.propose.candidates.context_features import context_features, link_case_features, subject_features
-from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.candidates.pair_features import Pairs
 from linkcbr.propose.candidates.phrase_features import phrase_features
 from linkcbr.propose.candidates.precedents import Precedents
@@ -22,7 +22,7 @@ from linkcbr.propose.index.topics import Topics
 class Candidates:
     """Pairs of a page and a target, and the phrases that could link them.
 
-    A feature's name is its kind of evidence, then "log", "log1p" or "sqrt" if its values are that function of the
+    A feature's name is its group of evidence, then "log", "log1p" or "sqrt" if its values are that function of the
     plain figure, then that figure.
     """
 
@@ -94,7 +94,7 @@ def find_candidates(
 
 def _rough_features(mentions: Mentions, phrases: Phrases, pair: Array, sentence: Array) -> Features:
     score = phrases.rough_score
-    return Evidence.ROUGH.of(
+    return Group.ROUGH.of(
         {
             "log score": np.log(score),
             "score to pair's best": score / _best_of(pair, score),
@@ -106,7 +106,7 @@ def _rough_features(mentions: Mentions, phrases: Phrases, pair: Array, sentence:
 def _rival_features(mentions: Mentions, phrases: Phrases, pair: Array, fits: Features) -> Features:
     """How a phrase compares with the other senses of its words, and with the other phrases of its pair."""
     mention = phrases.mention
-    return Evidence.RIVALS.of(
+    return Group.RIVALS.of(
         {
             "share of name's worth": phrases.share,
             "within longer phrase": is_within_longer(mentions, mention, pair, np.ones(len(pair), bool)),
@@ -123,7 +123,7 @@ def _longer_names(mentions: Mentions, chosen: Array, pairs: Pairs, precedents: P
     rates = precedents.link_rates(pairs.numbers[row_of[long]], mentions.name[long].astype(np.int64))
     owner, words = ranges(mentions.first[long] + 1, (mentions.last - mentions.first)[long] - 1)
     joins = np.sqrt(largest_by(words, rates[owner], len(mentions.corpus.tokens) + 1))  # each word to the one before
-    return Evidence.RIVALS.of(
+    return Group.RIVALS.of(
         {
             "sqrt name across start": joins[mentions.wide_first[chosen]],
             "sqrt name across end": joins[mentions.wide_last[chosen]],

@@ -4,7 +4,7 @@ import numpy as np
 
 from linkcbr.arrays import Array, Features, Sparse
 from linkcbr.cbr.link_cases import LinkCases
-from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.index.context import AROUND
 from linkcbr.propose.index.topics import Topics
 from linkcbr.text.corpus import Corpus
@@ -15,7 +15,7 @@ def context_features(inside: Array, around: Array, target: Array, topics: Topics
     rarity = topics.rarity[inside] * (inside != 0) / topics.rarity.max()
     around_in_text, around_in_title = topics.weights_in(target, around)
     inside_in_text, inside_in_title = topics.weights_in(target, inside)
-    return Evidence.CONTEXT.of(
+    return Group.CONTEXT.of(
         {
             "rarity": rarity.sum(axis=1),
             "greatest rarity": rarity.max(axis=1),
@@ -34,7 +34,7 @@ def subject_features(inside: Array, page: Array, corpus: Corpus, vectors: Sparse
     titles = Sparse.marking(corpus.titles.owner, corpus.title_topic, vectors.shape)
     row, column = np.nonzero(inside)
     cells, count = (page[row].astype(np.int64), inside[row, column]), len(inside)
-    return Evidence.CONTEXT.of(
+    return Group.CONTEXT.of(
         {
             "sqrt phrase in page": np.sqrt(np.bincount(row, vectors.at(*cells), count)),
             "share in page's title": np.bincount(row, titles.at(*cells), count)
@@ -48,7 +48,7 @@ def link_case_features(keywords: Array, page: Array, target: Array, inbound: Arr
     row, column = np.nonzero(keywords * (inbound > 0)[:, None])
     counts, weights = cases.weights(page[row], target[row], keywords[row, column])
     is_around, count = column < 2 * AROUND, len(keywords)
-    return Evidence.LINK_CASES.of(
+    return Group.LINK_CASES.of(
         {
             "sqrt weight around": np.sqrt(np.bincount(row, weights * is_around, count)),
             "sqrt weight inside": np.sqrt(np.bincount(row, weights * ~is_around, count)),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linkcbr.arrays import Array, Features, Sparse, top_of_rows
-from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.dates import SERIAL, SERIES, YEAR
 from linkcbr.propose.index.graph import LinkGraph
@@ -14,10 +14,10 @@ NEIGHBOURS = 20
 SEE_ALSO = 15
 INVITED_TERMS = 40
 
-_KINDS = {
-    "case score": Evidence.PAGE_CASES,
-    **dict.fromkeys(["cosine", "title in page", "title invited", "topic invited"], Evidence.TOPICS),
-    **dict.fromkeys(["vote", "linked beside", "linked by fellows"], Evidence.GRAPH),
+_GROUPS = {
+    "case score": Group.PAGE_CASES,
+    **dict.fromkeys(["cosine", "title in page", "title invited", "topic invited"], Group.TOPICS),
+    **dict.fromkeys(["vote", "linked beside", "linked by fellows"], Group.GRAPH),
 }
 
 
@@ -90,11 +90,11 @@ class Pairs:
     def features(self, row: Array, target: Array) -> Features:
         return (
             self._of_scores(row, target)
-            | Evidence.ROUGH.of({"sqrt pair score": np.sqrt(self.rough_score[row, target].clip(min=0))})
-            | Evidence.GRAPH.of(self._of_links(self.numbers[row], target))
-            | Evidence.FOLDERS.of(self._of_folders(row, target))
-            | Evidence.DATES.of(self._of_dates(row, target))
-            | Evidence.SIZES.of(self._of_sizes(row, target))
+            | Group.ROUGH.of({"sqrt pair score": np.sqrt(self.rough_score[row, target].clip(min=0))})
+            | Group.GRAPH.of(self._of_links(self.numbers[row], target))
+            | Group.FOLDERS.of(self._of_folders(row, target))
+            | Group.DATES.of(self._of_dates(row, target))
+            | Group.SIZES.of(self._of_sizes(row, target))
         )
 
     def _of_scores(self, row: Array, target: Array) -> Features:
@@ -103,7 +103,7 @@ class Pairs:
             is_scored = target < scores.shape[1]  # some scores are for the site's own pages only
             found = scores[row, target * is_scored].clip(min=0) * is_scored
             to_best = found / (self._largest[name][row] + 0.01)
-            features |= _KINDS[name].of({f"sqrt {name}": np.sqrt(found), f"{name} to best": to_best})
+            features |= _GROUPS[name].of({f"sqrt {name}": np.sqrt(found), f"{name} to best": to_best})
         return features
 
     def _of_links(self, page: Array, target: Array) -> Features:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linkcbr.arrays import Array, Features, sums_before
-from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.index.lexicon import Trait
 from linkcbr.propose.index.mentions import Mentions
 from linkcbr.text.tokens import CAPITALISED, LOWER, NUMBER, QUOTE, SPACE
@@ -11,10 +11,10 @@ from linkcbr.text.tokens import CAPITALISED, LOWER, NUMBER, QUOTE, SPACE
 
 def phrase_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     return (
-        Evidence.SPELLING.of(_of_words(mentions, chosen))
-        | Evidence.WORDING.of(_of_neighbours(mentions, chosen))
-        | Evidence.LEXICON.of(_by_lexicon(mentions, chosen))
-        | Evidence.PLACE.of(_of_place(mentions, chosen, as_drafts))
+        Group.SPELLING.of(_of_words(mentions, chosen))
+        | Group.WORDING.of(_of_neighbours(mentions, chosen))
+        | Group.LEXICON.of(_by_lexicon(mentions, chosen))
+        | Group.PLACE.of(_of_place(mentions, chosen, as_drafts))
     )
 
 

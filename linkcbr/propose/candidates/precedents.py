@@ -6,7 +6,7 @@ import numpy as np
 
 from linkcbr.arrays import Array, Features, Sparse, Tally, contains, largest_by
 from linkcbr.parallel import in_threads
-from linkcbr.propose.candidates.evidence import Evidence
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.graph import LinkGraph
 from linkcbr.propose.index.mentions import Mentions
@@ -71,7 +71,7 @@ class Precedents:
         """What the target calls itself, and what other pages did with the name."""
         linked = self._of_sense(page, sense) | self._of_spelling(page, sense, mentions, chosen)
         own = self._of_own_name(page, sense, mentions, chosen)
-        return Evidence.OWN_NAMES.of(own) | Evidence.PRECEDENTS.of(linked)
+        return Group.OWN_NAMES.of(own) | Group.PRECEDENTS.of(linked)
 
     def link_rates(self, page: Array, name: Array) -> Array:
         """Of the other pages that mention each name, the share that link it. Being a title counts as one link."""

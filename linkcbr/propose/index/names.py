@@ -102,6 +102,15 @@ class Names:
         """Whether each sense is such an own name of its target."""
         return self.origins[senses] & 1 << origin != 0
 
+    def texts(self, sense: int) -> list[str]:
+        """The name as it is written in each of `uses`."""
+        at, forms, tokens = self._by_sense.row(sense)[0], self.forms, self.forms.tokens
+        owner = tokens.owner[forms.first[at]]
+        bounds = np.array([tokens.start[forms.first[at]], tokens.end[forms.last[at] - 1]]) - tokens.offsets[owner]
+        return [
+            tokens.texts[text][start:end] for text, start, end in zip(owner.tolist(), *bounds.tolist(), strict=True)
+        ]
+
     def uses(self, sense: int) -> list[tuple[Origin, int, int]]:
         """Each origin of a sense, with the page that it stands on and its place there."""
         at, forms = self._by_sense.row(sense)[0], self.forms

@@ -19,7 +19,8 @@ class Choice(NamedTuple):
     page: int  # within the batch
     target: int
     probability: float
-    sense: int | None
+    pair: int
+    phrase: int | None
     words: range  # empty for a "see also"
 
 
@@ -30,9 +31,9 @@ def choose(candidates: Candidates, scores: Scores, min_probability: float) -> li
     fitting = np.flatnonzero(is_wanted[candidates.pair] & (scores.placed > 0))
     fitting = fitting[order_by(candidates.pair[fitting], scores.preference[fitting])]
     phrases = defaultdict(list)
-    columns = (candidates.pair, scores.placed, candidates.sense, candidates.first, candidates.last)
-    for pair, chance, sense, first, last in zip(*(column[fitting].tolist() for column in columns), strict=True):
-        phrases[pair].append((chance, sense, range(first, last)))
+    columns = (candidates.pair, scores.placed, np.arange(len(scores.placed)), candidates.first, candidates.last)
+    for pair, chance, phrase, first, last in zip(*(column[fitting].tolist() for column in columns), strict=True):
+        phrases[pair].append((chance, phrase, range(first, last)))
 
     wanted = np.flatnonzero(is_wanted)
     wanted = wanted[order_by(candidates.page[wanted], best[wanted])]
@@ -41,10 +42,10 @@ def choose(candidates: Candidates, scores: Scores, min_probability: float) -> li
     claimed: set[int] = set()
     for pair, page, target, unplaced in zip(*(column.tolist() for column in columns), strict=True):
         free = (found for found in phrases[pair] if claimed.isdisjoint(found[2]))
-        chance, sense, words = next(free, (unplaced, None, range(0)))
+        chance, phrase, words = next(free, (unplaced, None, range(0)))
         claimed.update(words)
         if (probability := round(chance, 3)) >= min_probability:
-            choices.append(Choice(page, target, probability, sense, words))
+            choices.append(Choice(page, target, probability, pair, phrase, words))
     return sorted(choices, key=lambda choice: (choice.page, -choice.probability, choice.target))
 
 

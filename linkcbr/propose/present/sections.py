@@ -7,6 +7,8 @@ from functools import cache
 from linkcbr.model import Kind, Page
 from linkcbr.propose.index.page_names import Origin, title_block
 from linkcbr.propose.site_index import SiteIndex
+from linkcbr.text.languages import function_words
+from linkcbr.text.words import words
 
 _VOTES = {
     Origin.TITLE: 6.0,
@@ -26,6 +28,7 @@ _VOTES = {
     Origin.HEADING_PART: 0.02,
     Origin.EMPHASIS: 0.01,
 }
+MAX_TIED = 20
 _COUNTED_ID = re.compile(r"(?:s-)?(?:id[mp-]?|index-|AEN|_+)[\d.]+")
 
 
@@ -34,22 +37,34 @@ class Sections:
         self._index = index
         self._uses = Counter((e.target, e.fragment) for edges in index.graph.edges for e in edges if e.fragment)
         self._ids = cache(self._ids_by_block)
-        self.of = cache(self._of)
+        self._best = cache(self._best_of)
 
-    def _of(self, sense: int) -> tuple[str | None, str | None]:
-        """The fragment that other pages use with this name, or else that of the heading it is; and that heading."""
+    def of(self, sense: int, sentence: str) -> tuple[str | None, str | None]:
+        """The fragment that other pages use with this name, or else that of the heading it is; and that heading.
+
+        Where a page has the name several times, as an option under several commands, the `sentence` decides.
+        """
+        target, fragments = int(self._index.names.target[sense]), self._best(sense)
+        if target >= len(self._index.pages):
+            return fragments[0] or None, None
+        page, fragment = self._index.pages[target], fragments[0]
+        if fragments[1:]:
+            said = set(words(sentence)) - function_words(self._index.vocabulary.language)
+            fragment = max(fragments, key=lambda each: len(said & _words_above(page, each)))
+        return (fragment, _heading(page, fragment)) if fragment else (None, None)
+
+    def _best_of(self, sense: int) -> list[str]:
+        """The fragments that have the most votes."""
         names, pages = self._index.names, self._index.pages
         target = int(names.target[sense])
         votes: dict[str, float] = defaultdict(float)
         for origin, _, place in dict.fromkeys(names.uses(sense)):
             fragment = names.forms.fragments[place] if origin >= Origin.OWN_LINK else self._fragment(target, place)
             votes[fragment] += _VOTES[origin]
-        if target >= len(pages):
-            return max(votes, key=votes.__getitem__) or None, None
-        page = pages[target]
-        ranked = sorted(votes, key=votes.__getitem__, reverse=True)
-        fragment = next((each for each in ranked if not each or each in page.ids or page.has_unseen_ids), "")
-        return (fragment, _heading(page, fragment)) if fragment else (None, None)
+        if target < len(pages) and not pages[target].has_unseen_ids:
+            votes = {each: count for each, count in votes.items() if not each or each in pages[target].ids}
+        most = max(votes.values(), default=0)
+        return [each for each, count in votes.items() if count == most][:MAX_TIED] or [""]
 
     def _fragment(self, target: int, block: int) -> str:
         """The id that leads to a block.
@@ -59,9 +74,9 @@ class Sections:
         page, ids = self._index.pages[target], self._ids(target)
         for at in range(block, title_block(page), -1):
             if at in ids and (at == block or page.blocks[at].kind in (Kind.HEADING, Kind.TERM)):
-                words = _letters(page.words(page.blocks[at]))
+                letters = _letters(page.words(page.blocks[at]))
                 return max(
-                    ids[at], key=lambda name: (self._uses[target, name], _letters(name) not in words, -len(name))
+                    ids[at], key=lambda name: (self._uses[target, name], _letters(name) not in letters, -len(name))
                 )
         return ""
 
@@ -76,6 +91,17 @@ class Sections:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
+
+
+def _words_above(page: Page, fragment: str) -> set[str]:
+    """Those of the headings that the fragment stands under."""
+    place = next((anchor.block for anchor in page.anchors if anchor.id == fragment), -1)
+    found, level = set(), 7
+    for block in reversed(page.blocks[: place + 1]):
+        if block.kind is Kind.HEADING and block.level < level:
+            level = block.level
+            found.update(words(page.words(block)))
+    return found
 
 
 def _heading(page: Page, fragment: str) -> str | None:

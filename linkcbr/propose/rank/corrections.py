@@ -27,25 +27,25 @@ GONE_OVER = 30  # links; a site with far fewer has not been gone over
 
 def obvious_chances(candidates: Candidates) -> Array:
     """For each phrase."""
-    seen, pair = candidates.phrase_features, candidates.pair
+    features, pair = candidates.phrase_features, candidates.pair
+
+    def seen(name: str) -> Array:
+        return np.asarray(features[name] > 0.5)
+
     links, passed_over = candidates.links, candidates.passed_over
     is_whole = ~(
-        seen["spelling: covered"]
-        | seen["wording: glued before"]
-        | seen["wording: glued after"]
-        | seen["spelling: part of code"]
+        seen("spelling: covered")
+        | seen("wording: glued before")
+        | seen("wording: glued after")
+        | seen("spelling: part of code")
     )
-    is_whole &= (
-        ~seen["place: linked here"]
-        & (seen["own names: defined here"] == 0)
-        & (seen["rivals: share of name's worth"] > 0.5)
-    )
-    is_long = seen["spelling: log1p content words"] > np.log1p(np.where(seen["spelling: unspaced"], 3.5, 1.5))
-    is_marked = seen["spelling: capitalised"] | seen["spelling: ends capitalised"] | seen["spelling: unspaced"]
-    is_title = seen["own names: from title"] & is_long
-    prior = np.where(is_marked & seen["own names: spelt as own name"], NAME_CHANCE, TITLE_CHANCE)
+    is_whole &= ~seen("place: linked here") & ~seen("own names: defined here") & seen("rivals: share of name's worth")
+    is_long = features["spelling: log1p content words"] > np.log1p(np.where(seen("spelling: unspaced"), 3.5, 1.5))
+    is_marked = seen("spelling: capitalised") | seen("spelling: ends capitalised") | seen("spelling: unspaced")
+    is_title = seen("own names: from title") & is_long
+    prior = np.where(is_marked & seen("own names: spelt as own name"), NAME_CHANCE, TITLE_CHANCE)
     chance = np.where(is_title, (links + prior * TITLE_WEIGHT) / (links + passed_over + TITLE_WEIGHT), 0)
-    chance = np.maximum(chance, links / (links + passed_over / 2 + 1) * (is_long | seen["own names: from title"]))
+    chance = np.maximum(chance, links / (links + passed_over / 2 + 1) * (is_long | seen("own names: from title")))
 
     is_small = 1 / (1 + (candidates.site_links / SMALL_SITE) ** 2)
     is_short = 1 / (
@@ -58,7 +58,9 @@ def with_worth(chances: Array, worth: Array, candidates: Candidates, pair: Array
     """The chances of links for these pairs, corrected by the log odds that each is worth adding."""
     seen = candidates.pair_features
     has_any_link = candidates.page_links[candidates.page] > 0
-    is_finished = (seen["sizes: page has links"] | (seen["folders: outside"] & has_any_link))[pair] & (not as_new_text)
+    is_finished = (np.maximum(seen["sizes: page has links"], seen["folders: outside"] * has_any_link) > 0.5)[pair] & (
+        not as_new_text
+    )
     link_weight, worth_weight, constant = np.array([NEW, FINISHED])[is_finished.astype(int)].T
     link = np.log(chances.clip(1e-6, 0.99) / (1 - chances.clip(1e-6, 0.99)))
     change = (link_weight - 1) * link + worth_weight * worth + constant

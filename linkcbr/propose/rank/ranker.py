@@ -38,6 +38,16 @@ class Ranker:
     pairs: Network
     worth: Network | None = None  # None while it is being trained
 
+    def score(self, candidates: Candidates, as_new_text: bool = False) -> Scores:
+        """`as_new_text`, nobody has gone over the pages for links yet, whatever links they have."""
+        phrases, pairs = self.link_chances(candidates)
+        fitting = np.flatnonzero(phrases >= MIN_SHARE * pairs[candidates.pair])
+        placed, preference = np.zeros((2, len(phrases)))
+        placed[fitting], preference[fitting] = self.placed(candidates, phrases, pairs, fitting, as_new_text)
+        # A link that is not worth its words must not come back as a "see also".
+        best = largest_by(candidates.pair, placed, len(pairs))
+        return Scores(self.unplaced(np.where(best > 0, best, pairs)), placed, preference)
+
     def link_chances(self, candidates: Candidates) -> tuple[Array, Array]:
         """For each phrase and each pair, the chance that an author who is linking the page makes the link."""
         phrases = self.phrases.chances(phrase_inputs(candidates))
@@ -45,20 +55,21 @@ class Ranker:
         phrases = np.maximum(phrases, obvious_chances(candidates))
         return phrases, np.maximum(pairs, largest_by(candidates.pair, phrases, len(pairs)))
 
-    def score(self, candidates: Candidates, as_new_text: bool = False) -> Scores:
-        """`as_new_text`, nobody has gone over the pages for links yet, whatever links they have."""
-        phrases, pairs = self.link_chances(candidates)
-        fitting = np.flatnonzero(phrases >= MIN_SHARE * pairs[candidates.pair])
-        pair, worth = candidates.pair[fitting], np.zeros(len(fitting), np.float32)
+    def placed(
+        self, candidates: Candidates, phrases: Array, pairs: Array, chosen: Array, as_new_text: bool = False
+    ) -> tuple[Array, Array]:
+        """From `link_chances`, the probability and the preference of the `chosen` phrases."""
+        worth = np.zeros(len(chosen))
         if self.worth is not None:
-            worth = self.worth.log_odds(self.worth.inputs(worth_inputs(candidates, phrases, pairs, fitting)))
-        placed, preference = np.zeros((2, len(phrases)))
-        placed[fitting] = with_worth(pairs[pair], worth, candidates, pair, as_new_text)
-        preference[fitting] = phrases[fitting] * np.sqrt(logistic(worth))
-        # A link that is not worth its words must not come back as a "see also".
-        has_words = np.bincount(pair, minlength=len(pairs)) > 0
-        pairs = np.where(has_words, largest_by(candidates.pair, placed, len(pairs)), pairs)
-        return Scores(UNPLACED_SHARE * pairs.clip(max=SUREST), placed.clip(max=SUREST), preference)
+            worth = self.worth.log_odds(self.worth.inputs(worth_inputs(candidates, phrases, pairs, chosen)))
+        pair = candidates.pair[chosen]
+        probability = with_worth(pairs[pair], worth, candidates, pair, as_new_text).clip(max=SUREST)
+        return probability, phrases[chosen] * np.sqrt(logistic(worth))
+
+    @staticmethod
+    def unplaced(pairs: Array) -> Array:
+        """The probability of each pair as a "see also"."""
+        return UNPLACED_SHARE * pairs.clip(max=SUREST)
 
     def fitted(self, examples: Sequence[tuple[Candidates, Truth]]) -> "Ranker":
         """To a site's own links."""

@@ -9,9 +9,10 @@ from linkcbr.ui.terminal import bold, percent, safe
 
 if TYPE_CHECKING:
     from linkcbr.infos import cascade
-    from linkcbr.propose.explain import Case, Explanation
+    from linkcbr.propose.explanation import Case, Explanation, Influence, Symptom
 
 SHOWN = 10
+SHOWN_INFLUENCES = 4
 
 
 @click.command()
@@ -44,15 +45,30 @@ def _proposal(found: "Explanation") -> Iterator[str]:
 
     evidence = found.evidence
     yield entry(found.proposal)
+    yield from _influences("What raised it", [each for each in evidence.influences if each.change > 0])
+    yield from _influences("What lowered it", [each for each in reversed(evidence.influences) if each.change < 0])
     yield "\n" + bold("Reasons")
     yield from (f"  {safe(reason)}" for reason in found.proposal.reasons)
     yield from _some("Pages that link this phrase there", evidence.phrase_precedents)
     yield from _some("Pages that link there", evidence.target_precedents)
-    yield "\n" + bold(f"Case base: score {evidence.case_score:.2f}")
-    if evidence.symptoms:
-        yield f"  {'symptom':<28} {'on page':>8} {'learnt weight':>14}"
-        yield from (f"  {safe(s.name):<28} {s.value:8.2f} {s.weight:14.2f}" for s in evidence.symptoms)
+    if evidence.link_symptoms:
+        yield "\n" + bold("Links as cases: words here that also stand at other links there")
+        yield from _symptoms(evidence.link_symptoms, "here")
+    yield "\n" + bold(f"Pages as cases: score {evidence.case_score:.2f}")
+    yield from _symptoms(evidence.symptoms, "on page")
     yield from _triage(found.triage)
+
+
+def _influences(heading: str, influences: "list[Influence]") -> Iterator[str]:
+    if influences:
+        yield "\n" + bold(heading)
+        yield from (f"  {each.change * 100:+3.0f} points  {each.about}" for each in influences[:SHOWN_INFLUENCES])
+
+
+def _symptoms(symptoms: "list[Symptom]", where: str) -> Iterator[str]:
+    if symptoms:
+        yield f"  {'symptom':<28} {where:>8} {'learnt weight':>14}"
+        yield from (f"  {safe(s.name):<28} {s.value:8.2f} {s.weight:14.2f}" for s in symptoms)
 
 
 def _triage(triage: "cascade.Explanation") -> Iterator[str]:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from linkcbr.assistant import Assistant
     from linkcbr.model import Proposal
 
-LESS_LIKELY = 0.1
+NOBODY = "No other page has a good place for a link here, by this page's title, headings or topic."
 COLUMNS = ("id", "page", "target", "fragment", "phrase", "probability", "verdict", "reasons", "path", "line", "column")
 
 
@@ -46,18 +46,17 @@ def command(form: str, changed_since: str | None, **options: Any) -> None:
         advice = "`linkcbr apply --id ID` writes a link, and `linkcbr reject --id ID` turns it down for good."
         click.echo("\n".join([*tables, advice if proposals else "No links to add.", ""]))
     else:
-        summary = _summary(assistant, len(proposals), has_source=bool(options["source"]))
-        click.echo("\n".join([*listing(groups), summary]))
+        summary = _summary(len(proposals), has_source=bool(options["source"]))
+        is_unwanted = assistant.page and not changed_since and all(p.target != assistant.page for p in proposals)
+        click.echo("\n".join([*listing(groups), summary, *([NOBODY] if is_unwanted else [])]))
 
 
-def _summary(assistant: "Assistant", count: int, has_source: bool) -> str:
-    least = assistant.settings.min_probability
-    more = f" --min-probability {LESS_LIKELY} shows less likely ones." if least > LESS_LIKELY else ""
+def _summary(count: int, has_source: bool) -> str:
     if not count:
-        return f"Nothing to add.{more}"
+        return "Nothing to add."
     same = "path and --source" if has_source else "path"
     advice = f"Run `apply`, `reject` or `explain` on the same {same} with --id ID."
-    return dim(f"{counted(count, 'proposal')}. {advice}{more if assistant.page else ''}")
+    return dim(f"{counted(count, 'proposal')}. {advice}")
 
 
 def _row(p: "Proposal") -> tuple[object, ...]:
