@@ -1,10 +1,9 @@
 """The address to write in place of a dead one."""
 
-import re
 from collections.abc import Iterator
 
 from linkcbr import hrefs, urls
-from linkcbr.edit.positions import Occurrence, Positions
+from linkcbr.edit.positions import Positions
 from linkcbr.edit.style import LinkStyle
 from linkcbr.errors import EditError
 from linkcbr.formats.file import SourceFile
@@ -59,7 +58,7 @@ class Addresses:
         if place.fragment or place.target not in self._site.pages:
             return None
         name = place.target if is_page_name(hrefs.as_written(old)) else place.target.rpartition(".")[0]
-        return hrefs.tagged(hrefs.PAGE, name)
+        return hrefs.tagged(hrefs.PAGE, urls.escape(name))
 
     def _leads(self, page: Page, href: str, place: Place) -> bool:
         found = self._site.resolve_directly(page, href)
@@ -69,12 +68,3 @@ class Addresses:
 def _form(old: str) -> str:
     """A link keeps its form, such as that of a wikilink."""
     return "" if old == hrefs.EMPTY else hrefs.split_tag(old)[0]
-
-
-def is_in_menu(occurrence: Occurrence) -> bool:
-    return hrefs.split_tag(occurrence.link.href)[0] == hrefs.PAGE
-
-
-def is_plain_entry(href: str) -> bool:
-    """Whether it needs no quoting in a menu of any syntax."""
-    return re.fullmatch(r"\w[\w/.-]*", hrefs.as_written(href)) is not None

@@ -69,7 +69,9 @@ class Answerer:
     def _plain_answers(self, link: DeadLink, trace: Trace | None) -> list[Answer] | None:
         if trace and trace.state is State.FOUND:
             return [Answer(trace.place, TRACED, (trace.reason,))]
-        return self._slips.answers(hrefs.as_written(link.href), link.question.old) if link.question.old else None
+        old = link.question.old
+        found = self._slips.answers(hrefs.as_written(link.href), old) if old else None
+        return [] if found is None and link.href in link.page.images else found
 
     @cached_property
     def _history(self) -> History | None:

@@ -7,8 +7,8 @@ from zlib import crc32
 import numpy as np
 
 from linkcbr.arrays import Array, Sparse, integers, owners, scrambled
+from linkcbr.text import languages
 from linkcbr.text.corpus import topics_of
-from linkcbr.text.languages import fold
 from linkcbr.text.tokens import Vocabulary, tokenize
 
 BUCKETS = 1 << 16
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)*")
 
 def plain(name: str) -> str:
     """`dependency groups` for each of `Dependency Groups`, `dependency-groups` and `dependencyGroups`."""
-    return _GAP.sub(" ", fold(_HUMP.sub(" ", name[:MAX_NAME_CHARACTERS]))).strip()
+    return _GAP.sub(" ", languages.fold(_HUMP.sub(" ", name[:MAX_NAME_CHARACTERS]))).strip()
 
 
 def stems(texts: Sequence[str], vocabulary: Vocabulary) -> Sparse:
@@ -45,6 +45,14 @@ def keys(rows: Sequence[Sequence[str]]) -> Sparse:
     """Strings that match only as a whole."""
     hashed = integers(crc32(key.encode(errors="replace")) % BUCKETS for row in rows for key in row)
     return Sparse.marking(owners(rows), hashed, (len(rows), BUCKETS))
+
+
+def roots(names: Sequence[str], language: str | None) -> Sparse:
+    """The stems of `plain` names. Unlike `stems`, this keeps those that the site's text never uses."""
+    split = [name.split() for name in names]
+    distinct = list({word for name in split for word in name})
+    stem = dict(zip(distinct, languages.stems(distinct, language), strict=True))
+    return keys([[stem[word] for word in name] for name in split])
 
 
 def numbers(text: str) -> list[str]:

@@ -31,6 +31,7 @@ _ROUGH_PAGES = {
 _OF_TOPS = (
     "words like name", "words like slug", "name in words", "words like link words", "label in near words",
     "label in sentence", "likest link", "numbers in name", "old slug like slug", "old slug like name",
+    "old slug in name", "slug in old path", "slug in words",
 )  # fmt: skip
 _BEST_IN_PAGE = ("words like name", "likest link", "likest sentence", "sentence like section", "old fragment like slug")
 
@@ -154,6 +155,8 @@ def _of_questions(index: PlaceIndex, signals: Signals, questions: Sequence[Quest
         "words are a name in code": np.array([plain(q.words) != q.words.lower() for q in questions]),
         "has old address": np.array([question.old is not None for question in questions]),
         "has old fragment": np.array([bool(old.fragment) for old in olds]),
+        "other dead ids": np.log1p([len(index.dead_fragments.get(old.target, ())) for old in olds]) / 2,
+        "pages in old folder": np.log1p([index.folders["/".join(_parts(old.target)[:-1])] for old in olds]) / 3,
         "old page exists": old_page >= 0,
         "old address has numbers": signals.parts["old numbers"].row_counts > 0,
         "site size": np.full(len(questions), np.log(len(index.pages)) / 5),

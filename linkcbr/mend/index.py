@@ -1,7 +1,7 @@
 """What each place is called and is about, and what other links to it say."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -105,6 +105,9 @@ class PlaceIndex:
         numbers = bags.keys([bags.numbers(f"{n} {s}") for n, s in zip(places.names, places.slugs, strict=True)])
         skipped = function_words(self.vocabulary.language)
         initials = [["".join(word[0] for word in name.split() if word not in skipped)] for name in places.names]
+        roots = bags.roots(places.slugs, self.vocabulary.language)
+        name_roots = bags.roots(places.names, self.vocabulary.language)
+        self.roots = Weighting(name_roots)
         self.has_numbers = numbers.row_counts > 0
         self.label_mass = terms.mass(labels)
         self.fields |= {
@@ -112,6 +115,8 @@ class PlaceIndex:
             "name shares": letters.shares(names),
             "name marks": names,
             "slug": letters.unit(slugs),
+            "slug root shares": self.roots.shares(roots),
+            "root marks": marks(roots.plus(name_roots)),
             "label": terms.unit(labels),
             "label shares": terms.shares(labels),
             "trail marks": marks(bags.together([labels, *above, paths.take(places.page)])),
@@ -163,6 +168,7 @@ class PlaceIndex:
         self.page_links = marks(bags.regrouped(self.links.transposed, places.page, count)).transposed
         self.page_prose_links = marks(bags.regrouped(self.prose_links.transposed, places.page, count)).transposed
         self.page_size = np.bincount(places.page, self.size)
+        self.folders = Counter(bare_path(page.address).lower().rpartition("/")[0] for page in self.pages)
         self.days = np.array([day_of(page) for page in self.pages])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from linkcbr.mend.reasons import reasons
 from linkcbr.model import Page
 from linkcbr.propose.rank.network import Network
 
-WEIGHTS = "data/mender.npz"
+WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "mender.npz"
 NAME = "place"
 CELLS = 400_000  # questions times places that are scored at once, which bounds the memory
 UNLIKELY = 0.002
@@ -24,18 +24,20 @@ _COMPARED = (
     "words like name", "words like slug", "words in trail", "words like section", "words like link words",
     "words like page", "likest link", "same links", "likest sentence", "sentence like section", "sentence like page",
     "case base", "old slug like slug", "old slug like name", "old fragment like slug", "old end like section",
-    "same slug", "same id", "old path's ending", "numbers in name", "top: words like name",
+    "same slug", "same id", "old path's ending", "numbers in name", "top: words like name", "slug has a slip",
+    "id has a slip", "old slug in name", "old fragment in name", "pooled words like link words",
 )  # fmt: skip
 _OF_QUESTION = (
     "words say much", "word count", "has old address", "has old fragment", "old page exists", "site size",
-    "old address has numbers", "words have numbers", "words are capitalised",
+    "old address has numbers", "words have numbers", "words are capitalised", "other dead ids",
+    "pages in old folder",
 )  # fmt: skip
 
 
 @cache
 def shipped_network() -> Network:
-    with files("linkcbr").joinpath(WEIGHTS).open("rb") as file:
-        return Network.from_arrays(dict(np.load(file)), NAME)
+    with np.load(WEIGHTS_FILE) as arrays:
+        return Network.from_arrays(arrays, NAME)
 
 
 def answers(

@@ -40,6 +40,12 @@ OF_PLACES = {
     "heading like section": ("heading", "section"),
     "old slug like slug": ("old slug", "slug"),
     "old slug like name": ("old slug", "name"),
+    "old slug in name": ("old slug root shares", "root marks"),
+    "slug in old path": ("old path root marks", "slug root shares"),
+    "old fragment in name": ("old fragment root shares", "root marks"),
+    "slug in old fragment": ("old fragment root marks", "slug root shares"),
+    "roots of words in name": ("root shares", "root marks"),
+    "slug in words": ("root marks", "slug root shares"),
     "old slug in trail": ("old slug shares", "trail marks"),
     "old fragment like slug": ("old fragment", "slug"),
     "old fragment like name": ("old fragment", "name"),
@@ -150,7 +156,17 @@ def _parts(index: PlaceIndex, questions: Sequence[Question]) -> dict[str, Sparse
         ]),
         3,
     )  # fmt: skip
+    paths = texts[5 * count : 6 * count]
+    roots, slug_roots, fragment_roots, path_roots = _cut(
+        bags.roots([*map(plain, texts[:count]), *slugs, *fragments, *paths], index.vocabulary.language), 4
+    )
     return {
+        "root shares": index.roots.shares(roots),
+        "root marks": roots,
+        "old slug root shares": index.roots.shares(slug_roots),
+        "old path root marks": path_roots,
+        "old fragment root shares": index.roots.shares(fragment_roots),
+        "old fragment root marks": fragment_roots,
         "letters": letters.unit(spelt),
         "letter shares": letters.shares(spelt),
         "letter marks": spelt,

@@ -1,5 +1,6 @@
 """From chosen mends to checked changes of their files. Nothing here writes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,9 +11,9 @@ from linkcbr.edit.plan import Change, Plan, Refusal
 from linkcbr.edit.positions import Occurrence, Positions
 from linkcbr.edits import TextEdit
 from linkcbr.errors import EditError
-from linkcbr.mend.addresses import is_in_menu, is_plain_entry
 from linkcbr.mend.mender import Listed
 from linkcbr.mend.model import Choice
+from linkcbr.names import is_page_name
 from linkcbr.site import Site
 
 
@@ -39,7 +40,7 @@ def plan_mends(site: Site, positions: Positions, mends: Iterable[Listed], ids: I
             earlier, href = [edit for made in edits.values() for edit in made], listed.hrefs[choice.id]
             try:
                 editable.check(file, listed.link.page)
-                if not is_in_menu(occurrence):
+                if not _is_in_menu(occurrence):
                     editable.check_link(file, choice.target, href)
                 made = _edits(occurrence, href, earlier)
                 data, edits[choice.id] = file.with_edits([*earlier, *made]), made
@@ -51,10 +52,28 @@ def plan_mends(site: Site, positions: Positions, mends: Iterable[Listed], ids: I
 
 
 def _edits(occurrence: Occurrence, href: str, earlier: list[TextEdit]) -> list[TextEdit]:
-    if any(edit.start == occurrence.link.address.start for edit in earlier):
+    if _is_in_menu(occurrence):
+        edits = _menu_edits(occurrence, hrefs.as_written(href))
+    else:
+        edits = [occurrence.file.source.address_edit(occurrence.link, href)]
+    if {edit.start for edit in edits} & {edit.start for edit in earlier}:
         raise EditError("another choice was written for this link; give one id for each link.")
-    if not is_in_menu(occurrence):
-        return occurrence.file.source.change_link(occurrence.link, href, earlier)
-    if not is_plain_entry(href):
-        raise EditError("the page's name may need quoting in the menu; change this entry by hand.")
-    return [TextEdit(*occurrence.link.address, hrefs.as_written(href))]
+    return edits if _is_in_menu(occurrence) else occurrence.file.source.change_link(occurrence.link, href, earlier)
+
+
+def _is_in_menu(occurrence: Occurrence) -> bool:
+    return hrefs.split_tag(occurrence.link.href)[0] == hrefs.PAGE
+
+
+def _menu_edits(occurrence: Occurrence, entry: str) -> list[TextEdit]:
+    """A configuration may name a file in other lists too, as a redirect's target for one. Each of them changes.
+
+    A key is left alone, and so is a name without a suffix that stands twice, as one of them may be a mere word.
+    """
+    text = occurrence.file.text
+    old = text[slice(*occurrence.link.address)]
+    mentions = re.finditer(rf"""(?:(?<![\w/.-])|(?<=[^\w/.-]\./)){re.escape(old)}(?![\w/.-]|["']?:)""", text)
+    spans = [each.span() for each in mentions if "#" not in text[text.rfind("\n", 0, each.start()) + 1 : each.start()]]
+    if not re.fullmatch(r"\w[\w/.-]*", entry) or not spans or (spans[1:] and not is_page_name(old)):
+        raise EditError("this entry of the menu cannot be changed safely; change it by hand.")
+    return [TextEdit(*span, entry) for span in spans]

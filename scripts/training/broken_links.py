@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from former_links import surroundings
 from msgspec.structs import replace
 
 from linkcbr.mend.dead_links import question_of
@@ -14,6 +13,7 @@ from linkcbr.mend.model import Place, Question
 from linkcbr.model import Kind, Link, Page
 from linkcbr.names import bare_path
 from linkcbr.site import Destination, Reach, Site
+from training.former_links import surroundings
 
 # Shares of the pages, or of the linked sections
 DRAFTS, GONE, MOVED, RENAMED = 0.2, 0.05, 0.05, 0.06
@@ -98,13 +98,14 @@ class Breaker:
         return Broken(kind, replace(question, old=old), right) if is_dead else None
 
     def _outdated(self, page: Page, question: Question) -> Place | None:
-        """Authors update all links to a place or only some, so either may be put back."""
+        """Authors forget some of the links to a place or all of them, so either may be put back."""
         for href in self._former.get(surroundings(question.before, question.words, question.after), ()):
             found = self._site.resolve(page, href)
+            if found.via and found.via not in self._site.pages:  # as if there were no redirect
+                found = Destination(Reach.MISSING, found.via, found.fragment)
             is_page = found.reach is Reach.PAGE and found.target in self._kept and found.target not in self._gone
-            if found.reach is Reach.MISSING or (
-                is_page and found.fragment not in ("", *self._site.pages[found.target].ids)
-            ):
+            is_lost = is_page and found.fragment not in ("", *self._site.pages[found.target].ids)
+            if found.reach is Reach.MISSING or is_lost:
                 old = Place(found.target, found.fragment)
                 self._counts[old] += 1
                 if self._counts[old] <= 2 or self._olds.setdefault(("all", old), self._rng.choice(["", "all"])):
