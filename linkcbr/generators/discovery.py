@@ -43,7 +43,7 @@ def name_in(project: Generator, path: Path) -> str | None:
 
 def projects_below(folder: Path, kinds: Kinds = GENERATORS) -> list[Path]:
     """The folders of those that are somebody's site, rather than a fixture, an example or something ignored."""
-    markers = {name.partition("/")[0] for kind in kinds for name in kind.configurations}
+    markers = {name.partition("/")[0] for kind in kinds for name in (*kind.configurations, *kind.folders)}
     found: list[Path] = []
     level = _subfolders(folder)[0]
     for _ in range(MAX_DEPTH):

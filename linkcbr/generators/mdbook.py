@@ -52,7 +52,8 @@ class _Links(ThemedLinks["MdBook"]):
         found = self._redirected(self.by_address(page, url))
         if found.reach is not Reach.MISSING:
             return found
-        if url.startswith("/") and book.base_url is None:
+        is_own_form = not book.dialect.are_ids_known and not re.search(r"/|\.html(?:#|$)", url)  # a preprocessor's
+        if is_own_form or (url.startswith("/") and book.base_url is None):
             return not_checked(href)
         named = self.site.by_file(page, href)
         if named.reach is Reach.PAGE:

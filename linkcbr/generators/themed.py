@@ -47,6 +47,7 @@ class ThemedLinks(Links[Own]):
             (not page.is_address_known and is_local(href) and href[0] != "/")
             or bare_path(path).rpartition("/")[2] in self._guessed
             or (urls.has_host(href) and path.partition("/")[0] not in self._tops)  # other sites share hosts
+            or "//" in path  # most hosts take it for one slash
             or re.search(_OF_TEMPLATES, path)
             or self.may_exist(path)
             or self.is_supplied(path)
@@ -72,13 +73,20 @@ class ThemedLinks(Links[Own]):
 
     def _is_yet_to_be_filled(self, folder: Path, parts: list[str]) -> bool:
         for part in parts:
-            folder /= part
-            try:
-                if not any(folder.iterdir()):
-                    return True
-            except (OSError, ValueError):
-                return self.generator.is_made_before_build(os.path.relpath(folder / "any.md", self.generator.root))
+            if (folder := folder / part) not in self._to_be_filled:
+                try:
+                    self._to_be_filled[folder] = None if any(folder.iterdir()) else True
+                except (OSError, ValueError):
+                    name = os.path.relpath(folder / "any.md", self.generator.root)
+                    self._to_be_filled[folder] = self.generator.is_made_before_build(name)
+            if (answer := self._to_be_filled[folder]) is not None:
+                return answer
         return False
+
+    @cached_property
+    def _to_be_filled(self) -> dict[Path, bool | None]:
+        """The answers so far. None for a folder that holds files, so that its subfolders decide."""
+        return {}
 
     def _is_served_by_host(self, path: str) -> bool:
         """By a redirect, or as Netlify serves `a.html` at `a/`."""

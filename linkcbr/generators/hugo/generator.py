@@ -130,6 +130,7 @@ class Hugo(Generator):
             page,
             meta=replace(page.meta, language=parse_language(place.language) if is_declared else page.meta.language),
             aliases=tuple(self._addresses.alias(old, place, page.address) for old in front.texts("aliases")),
+            has_unseen_ids=page.has_unseen_ids or bool(not page.ids and front.text("layout", "type")),
             inputs=(*page.inputs, *from_beside(path, looked_at)),
             is_address_known=address is not None and not is_elsewhere and not has_dimensions,
             notes=tuple(notes),

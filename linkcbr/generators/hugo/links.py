@@ -53,7 +53,7 @@ class HugoLinks(ThemedLinks["Hugo"]):
 
     def published_folders(self) -> list[Path]:
         configuration = self.generator.configuration
-        return [mount.source for mount in (*configuration.content, *configuration.static) if not mount.target]
+        return [mount.source for mount in (*configuration.content[:1], *configuration.static) if not mount.target]
 
     def name_in_links(self, name: str) -> str:
         return self.generator.content[name].path

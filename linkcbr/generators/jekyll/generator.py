@@ -160,7 +160,7 @@ class Jekyll(Generator):
         """None where GitHub Pages works it out from the repository's name."""
         configuration, domain = self.configuration, self.read_text(self.root / "CNAME").strip()
         host = configuration.text("url", domain and f"https://{domain}").rstrip("/")
-        prefix = configuration.text("baseurl").strip("/")
+        prefix = "" if domain and not configuration.text("url") else configuration.text("baseurl").strip("/")
         if configuration.is_on_github_pages and not domain and "baseurl" not in configuration.values:
             return None
         address = prefix if urls.is_url(prefix) else f"{host if urls.is_url(host) else ''}/{prefix}"
