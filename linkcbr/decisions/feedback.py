@@ -18,6 +18,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.read.location import Location
 from linkcbr.site import Site
+from linkcbr.sources import shown_path
 from linkcbr.store.decisions import MAX_COUNT, Decision, Decisions, DecisionStore, Recorded
 from linkcbr.store.reviewers import reviewer_name, without_addresses
 
@@ -46,7 +47,7 @@ class Feedback:
         location = origin if isinstance(origin, Location) else Location(origin)
         stored = AllDecisions(location, settings_file, settings.source)
         self._store = DecisionStore(stored.place, clock, stored.translated)
-        self._project = location.folder.resolve()
+        self._origin, self._project = location.origin, location.folder.resolve()
         self._read: tuple[str, Decisions] | None = None
         self._bound: tuple[Site, Decisions, CurrentDecisions] | None = None
 
@@ -80,7 +81,10 @@ class Feedback:
         for reviewer, made in self.rejections(site, proposal):
             is_own = reviewer == self.reviewer
             if not (may_overrule and is_own and made.page):
-                return _described(made, proposal, None if is_own else reviewer)
+                what, option = _described(made, proposal)
+                options = ["--forget", *option, *([] if is_own else ["--reviewer", reviewer])]
+                command = shlex.join(["linkcbr", "reject", *self._site_arguments(), *options])
+                return f"{'you' if is_own else reviewer} rejected {what}; `{command}` takes that back."
         return None
 
     def accepted_links(self, site: Site) -> list[tuple[str, str, str | None]]:
@@ -188,6 +192,10 @@ class Feedback:
         current = self._decisions().current
         return [name for name, entries in current.items() if any(entry.id == proposal_id for entry in entries)]
 
+    def _site_arguments(self) -> list[str]:
+        path = shown_path(self._origin) if isinstance(self._origin, Path) else self._origin
+        return [path, *(["--source", self._settings.source] if self._settings.source else [])]
+
     def _decide(self, site: Site, do: Literal["accept", "reject"], proposals: Iterable[Proposal]) -> Recorded:
         fingerprint = self._current(site).finder.fingerprint
         entries = [
@@ -238,12 +246,10 @@ class Feedback:
             raise LinkcbrError(error.message, self._settings_file) from None
 
 
-def _described(rejection: Decision, proposal: Proposal, colleague: str | None) -> str:
+def _described(rejection: Decision, proposal: Proposal) -> tuple[str, list[str]]:
+    """What was rejected, in words and as an option of `reject`."""
     if rejection.page:
-        what, option = "this link", ["--id", rejection.id or proposal.id]
-    elif rejection.target:
-        what, option = f"all links to {proposal.target}", ["--target", proposal.target]
-    else:
-        what, option = f"the phrase “{rejection.phrase}”", ["--phrase", rejection.phrase or ""]
-    options = shlex.join(["--forget", *option, *(["--reviewer", colleague] if colleague else [])])
-    return f"{colleague or 'you'} rejected {what}; to take that back, run `reject` on this site with `{options}`."
+        return "this link", ["--id", rejection.id or proposal.id]
+    if rejection.target:
+        return f"all links to {proposal.target}", ["--target", proposal.target]
+    return f"the phrase “{rejection.phrase}”", ["--phrase", rejection.phrase or ""]

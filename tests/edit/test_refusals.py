@@ -64,7 +64,7 @@ def test_a_colleagues_rejection_stops_apply_and_the_remedy_works(project, option
     run("reject", project, option, value, "--reviewer", "curator")
     why = refusal(project, shown.id)
     assert why.startswith("curator rejected")
-    run("reject", project, *shlex.split(why.split("`")[3]))
+    run(*shlex.split(why.split("`")[1])[1:])
     assert refusal(project, shown.id) is None
 
 
