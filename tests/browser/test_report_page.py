@@ -2,12 +2,13 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 from support.audited import garden, neglected_garden, report_of, reviewing, serving
 from support.audited import page as garden_page
-from support.sites import run, run_json, write_files
+from support.sites import SAMPLES, run, run_json, write_files
 
 
 def with_lost_links(folder, count=20):
@@ -253,3 +254,18 @@ def test_the_command_for_a_crawled_site_holds_no_password(page, tmp_path):
     page.goto((tmp_path / "report.html").as_uri() + "#proposals&q=trimmed")
     expect(page.locator(".command:visible")).to_contain_text(f"linkcbr apply {url} --source content --id")
     assert "sesame" not in page.content()
+
+
+def test_the_overview_names_the_file_to_start_with(page, tmp_path):
+    page.goto(report_of(garden(tmp_path / "site")))
+    expect(page.get_by_role("link", name="a way on")).to_contain_text(re.compile(r"Start with “.+” \(\w+\.html\)"))
+
+
+def test_qcr_and_qcp_are_those_of_the_proposals_beside_the_case_base(page, tmp_path):
+    site = shutil.copytree(SAMPLES / "museum", tmp_path / "museum") / "public"
+    trust = run_json("audit", site)["trust"]
+    hits, proposed = (sum(each[key] for each in trust["shown"]) for key in ("hits", "proposed"))
+    page.goto(report_of(site))
+    expect(page.locator(".curves b")).to_have_text([f"QCR {hits / trust['links']:.0%}", f"QCP {hits / proposed:.0%}"])
+    expect(page.locator(".curves").get_by_text("Case base alone")).to_have_count(2)
+    assert abs(hits / proposed - trust["hits"] / trust["proposed"]) < 0.2

@@ -48,9 +48,13 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
     for finding in audit.findings:
         by_kind[finding.kind].append(finding)
 
-    def title(name: str) -> str:
-        """With the page's name, since many pages may be called "Index"."""
-        return f"“{facts[name].title}” ({name})" if name in facts and facts[name].title else name
+    uses = Counter(page.title for page in facts.values())
+
+    def title(name: str, is_to_edit: bool = False) -> str:
+        """With the page's name if that is the file to open, or if the title is not its alone."""
+        if name not in facts or not (words := facts[name].title):
+            return name
+        return f"“{words}” ({name})" if is_to_edit or uses[words] > 1 else f"“{words}”"
 
     def commonest(kind: Fault) -> Priority:
         [(target, count)] = Counter(map(missing_part, by_kind[kind])).most_common(1)
@@ -64,9 +68,9 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
         names = {finding.page for finding in by_kind[kind]}
         offers = [proposal for each in audit.places if each.page in names for proposal in each.proposals]
         if best := max(offers, key=lambda proposal: proposal.probability, default=None):
-            detail = f"{title(best.target)} could be linked from {title(best.page)}."
+            detail = f"{title(best.target)} could be linked from {title(best.page, is_to_edit=True)}."
         else:
-            detail = f"Start with {title(min(names))}."
+            detail = f"Start with {title(min(names), is_to_edit=True)}."
         return Priority(_ACTIONS[kind].format(counted(len(names), "page")), detail, kind)
 
     yield from (commonest(kind) for kind in (Fault.BROKEN, Fault.DRAFT) if by_kind[kind])
@@ -81,12 +85,13 @@ def _all_priorities(audit: Audit, facts: Mapping[str, PageFacts]) -> Iterator[Pr
         yield Priority(f"Look through {counted(len(audit.proposals), 'proposed link')}", detail, None)
     yield from (commonest(kind) for kind in (Fault.EXPIRED, Fault.REDIRECT) if by_kind[kind])
     if vague := by_kind[Fault.VAGUE]:
-        detail = f"In {title(vague[0].page)}, {vague[0].why}."
+        detail = f"In {title(vague[0].page, is_to_edit=True)}, {vague[0].why}."
         yield Priority(f"Reword {counted(len(vague), 'vague link')}", detail, Fault.VAGUE)
     if not audit.partial:
         yield from (needy(kind) for kind in _HARD_TO_FIND if by_kind[kind])
     if dead_ends := [finding.page for finding in by_kind[Fault.DEAD_END]]:
-        detail = f"Start with {title(max(dead_ends, key=lambda name: facts[name].pagerank))}."
+        weightiest = max(dead_ends, key=lambda name: facts[name].pagerank)
+        detail = f"Start with {title(weightiest, is_to_edit=True)}."
         yield Priority(f"Give readers a way on from {counted(len(dead_ends), 'dead end')}", detail, Fault.DEAD_END)
 
 

@@ -38,7 +38,7 @@ def outcomes(assistant: Assistant, handled: dict[str, Handled]) -> dict[str, Out
 def mend_outcomes(assistant: Assistant, mended: dict[str, Path]) -> dict[str, Outcome]:
     """By the id of each choice that was written in one of these files, and is still there."""
     written = assistant.still_written(mended) if mended else ()
-    return {key: Outcome("written", f"Written in {mended[key].name}.") for key in written}
+    return {key: Outcome("written", f"Written in {mended[key].name}.") for key in sorted(written)}
 
 
 def _outcome(

@@ -55,8 +55,10 @@ function decideByKey(action, isForAll) {
 
 async function refresh() {
   const state = await server.ask("state");
-  outcomes = state.outcomes;
-  paint();
+  if (JSON.stringify(state.outcomes) !== JSON.stringify(outcomes)) {
+    outcomes = state.outcomes;
+    paint();
+  }
   // Decisions wait while the server makes a page, so on a large site that is left to a pause in the work.
   const isPause = Date.now() - lastAction > PAUSE_FACTOR * state.seconds * 1000;
   const isOutdated = String(state.version) !== document.body.dataset.version;
