@@ -102,7 +102,8 @@ class Positions:
             ids, quotes = zip(*by_page[name], strict=True)
             return dict(zip(ids, self.of_quotes(self.site.pages[name], quotes), strict=True))
 
-        is_large = sum(len(self.site.pages[name].text) for name in by_page) > WORTH_FORKING_CHARACTERS
+        size = sum(len(self.site.pages[name].text) for name in by_page)
+        is_large = size * (self._reader.generator or Generator).slowness > WORTH_FORKING_CHARACTERS
         found = in_processes(locate, list(by_page)) if is_large and not self._source_map else map(locate, by_page)
         places = {key: place for of_page in found for key, place in of_page.items()}
         return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]

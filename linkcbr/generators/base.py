@@ -49,6 +49,7 @@ class Generator:
     configurations: ClassVar[tuple[str, ...]] = ()  # the files that mark a project's folder; the first one counts
     folders: ClassVar[tuple[str, ...]] = ()  # those beside them that it usually reads or writes
     advice: ClassVar[str] = "build the site, and run `linkcbr suggest BUILT_FOLDER --source SOURCE_FOLDER`"
+    slowness: ClassVar[int] = 1  # how many times as long as HTML or Markdown its pages take to parse
     links: ClassVar[type[Links[Any]]] = Links
 
     base_url: str | None = None  # a URL, or a path from the host's root

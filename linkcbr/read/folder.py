@@ -179,7 +179,8 @@ class FolderReader(Reader):
             except OSError as error:
                 return "", f"it cannot be read ({error.strerror})"
 
-        is_large = sum(self._stamps[name][0] for name in names) > WORTH_FORKING_BYTES and len(names) > 1
+        size = sum(self._stamps[name][0] for name in names)
+        is_large = size * generator.slowness > WORTH_FORKING_BYTES and len(names) > 1
         fresh: dict[str, _Stored] = {}
         results = in_processes(parse, names) if is_large else map(parse, names)
         for done, (name, (key, result)) in enumerate(zip(names, results, strict=True), 1):

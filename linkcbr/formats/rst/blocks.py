@@ -79,9 +79,9 @@ class Directive:
     def _nodes(self, holds: Holds) -> list[Any]:
         match holds:
             case Holds.PROSE:
-                return [self._parse(self._head + self._body)]
+                return [self._box(self._head + self._body)]
             case Holds.TITLE:
-                return [nodes.rubric("", "", *self._inline(self._head)), self._parse(self._body)]
+                return [nodes.rubric("", "", *self._inline(self._head)), self._box(self._body)]
             case Holds.ARGUMENTS:
                 content = self._parse(self._body)
                 return [Conditional("", content) if self._name in directives.CONDITIONAL else content]
@@ -117,6 +117,13 @@ class Directive:
         memo.title_styles, memo.section_level = outer
         return node
 
+    def _box(self, lines: StringList) -> nodes.Element:
+        """An underline in one marks the header of a card, not a section."""
+        node = self._parse(lines)
+        for title in node.findall(nodes.title):
+            title["is_label"] = True
+        return node
+
     def _inline(self, lines: StringList, text: str | None = None) -> list[Any]:
         """`text` is the part of `lines` that is shown."""
         if not (text := "\n".join(lines).strip() if text is None else text):
@@ -144,14 +151,14 @@ class Directive:
     def _glossary(self) -> list[Any]:
         """Unlike a definition list, it may have several terms for one definition."""
         found: list[Any] = []
-        body = self._body
-        for is_term, group in groupby(range(len(body)), lambda number: body[number][:1].strip() != ""):
+        body, lines = self._body, list(self._body)
+        for is_term, group in groupby(range(len(lines)), lambda number: lines[number][:1].strip() != ""):
             numbers = list(group)
             if not is_term:
                 found.append(self._parse(body[numbers[0] : numbers[-1] + 1].get_indented()[0]))
                 continue
-            for number in (number for number in numbers if not body[number].startswith(".. ")):
-                term = nodes.term("", "", *self._inline(body[number : number + 1], body[number].partition(" : ")[0]))
+            for number in (number for number in numbers if not lines[number].startswith(".. ")):
+                term = nodes.term("", "", *self._inline(body[number : number + 1], lines[number].partition(" : ")[0]))
                 self._parsed.labels.append(label := directives.term_label(term.astext()))
                 term["ids"].append(label.id)
                 found.append(term)

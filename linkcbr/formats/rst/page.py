@@ -3,15 +3,13 @@
 import re
 from pathlib import Path
 
-from docutils import nodes
 from msgspec.structs import replace
 
-from linkcbr.errors import PageError
 from linkcbr.formats.html.page import read_html
 from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.formats.rst import Rst
-from linkcbr.formats.rst.parser import OWN, Parsed, parse
-from linkcbr.formats.rst.render import Rendering
+from linkcbr.formats.rst.parser import OWN, Parsed
+from linkcbr.formats.rst.render import rendered
 from linkcbr.model import Page
 from linkcbr.sources import from_beside
 
@@ -20,9 +18,8 @@ _HARMLESS = re.compile("Duplicate|Title (?:over|under)line too short|Substitutio
 
 
 def read_page(name: str, text: str, format: Rst, path: Path, outline: bool) -> Page:
-    parsed = parse(text, format, path)
-    fields = _take_fields(parsed.document)
-    rendering = render(parsed)
+    rendering = rendered(text, format, path)
+    parsed, fields = rendering.parsed, rendering.parsed.fields
     page = read_html(name, f"<body><main>{rendering.html}</main></body>", outline=outline)
     refresh = re.search(r"(?i)url=(\S+)", parsed.meta.get("http-equiv=refresh", ""))
     meta = FrontMatter(parsed.meta | fields).meta()
@@ -36,22 +33,6 @@ def read_page(name: str, text: str, format: Rst, path: Path, outline: bool) -> P
         has_flat_markup=True,
         damage=_damage(parsed),
     )
-
-
-def render(parsed: Parsed) -> Rendering:
-    try:
-        return Rendering(parsed)
-    except RecursionError:
-        raise PageError("its blocks nest too deeply") from None
-
-
-def _take_fields(document: nodes.document) -> dict[str, str]:
-    """A field list that comes first is the page's metadata, and is not shown."""
-    first = next((node for node in document.children if not isinstance(node, nodes.PreBibliographic)), None)
-    if not isinstance(first, nodes.field_list):
-        return {}
-    document.remove(first)
-    return {field.children[0].astext().lower(): field.children[1].astext() for field in first.children}
 
 
 def _damage(parsed: Parsed) -> str:

@@ -51,6 +51,7 @@ class Parsed:
     module: str = ""  # the Python module that is being described
     labels: list[Label] = field(default_factory=list)  # but for those that the tree holds as targets
     meta: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
     includes: list[Path] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
     included_characters: int = 0
@@ -77,7 +78,17 @@ def parse(text: str, format: "Rst", path: Path) -> Parsed:
         raise PageError("its blocks nest too deeply") from None
     except (ApplicationError, DataError, AssertionError, IndexError) as error:
         raise PageError(f"docutils cannot parse it ({error})") from None
+    parsed.fields = _take_fields(parsed.document)
     return parsed
+
+
+def _take_fields(document: nodes.document) -> dict[str, str]:
+    """A field list that comes first is the page's metadata, and is not shown."""
+    first = next((node for node in document.children if not isinstance(node, nodes.PreBibliographic)), None)
+    if not isinstance(first, nodes.field_list):
+        return {}
+    document.remove(first)
+    return {each.children[0].astext().lower(): each.children[1].astext() for each in first.children}
 
 
 def lines_of(text: str) -> list[str]:

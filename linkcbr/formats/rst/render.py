@@ -1,6 +1,8 @@
 """From docutils' tree to the HTML that Sphinx would make of it, with the way back to the source."""
 
+from functools import lru_cache
 from html import escape
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from docutils import nodes
@@ -8,9 +10,9 @@ from docutils import nodes
 from linkcbr import hrefs
 from linkcbr.errors import PageError
 from linkcbr.formats.html.elements import switch_in
-from linkcbr.formats.rst import roles
+from linkcbr.formats.rst import Rst, roles
 from linkcbr.formats.rst.blocks import Closed, Conditional, Gap, Opaque, Toctree
-from linkcbr.formats.rst.parser import SHARED, Interpreted, Parsed, Run
+from linkcbr.formats.rst.parser import SHARED, Interpreted, Parsed, Run, parse
 from linkcbr.formats.visible import EDGE, GAP
 from linkcbr.model import Label
 
@@ -46,8 +48,22 @@ class Mention(NamedTuple):
     is_rigid: bool  # a title's underline or a table's columns fix its length
 
 
+def rendered(text: str, format: Rst, path: Path) -> "Rendering":
+    """After a keystroke, one text is read as a page and then searched, and is parsed only once for both."""
+    last = _rendered(text, format, path)
+    if last.parsed.inputs:  # which may change while the text does not
+        _rendered.cache_clear()
+    return last
+
+
+@lru_cache(maxsize=2)
+def _rendered(text: str, format: Rst, path: Path) -> "Rendering":
+    return Rendering(parse(text, format, path))
+
+
 class Rendering:
     def __init__(self, parsed: Parsed) -> None:
+        self.parsed = parsed
         self._document = document = parsed.document
         self._parts: list[str] = []
         self.pieces: list[Piece] = []
@@ -56,7 +72,10 @@ class Rendering:
         self._anonymous = iter([target for target in document.findall(nodes.target) if target.get("anonymous")])
         self._substituting: list[str] = []
         self._level = self._closed = self._rigid = self._in_head = self._substituted = 0
-        self._blocks(document)
+        try:
+            self._blocks(document)
+        except RecursionError:
+            raise PageError("its blocks nest too deeply") from None
         self.html = "".join(self._parts)
 
     def _blocks(self, parent: Any) -> None:
@@ -79,6 +98,8 @@ class Rendering:
         tag, ids = _BLOCKS.get(kind, "div"), node["ids"]
         if kind == "section":
             tag, ids = "section", []
+        elif kind == "title" and node.get("is_label"):
+            tag = "label"
         elif kind == "title":
             tag, ids = f"h{min(max(self._level, 1), 6)}", node.parent["ids"]
         elif kind == "entry":

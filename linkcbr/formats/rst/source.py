@@ -13,9 +13,8 @@ from linkcbr.errors import EditError
 from linkcbr.formats.base import Source, WrittenLink
 from linkcbr.formats.html.verify import check_new_link, marked_new
 from linkcbr.formats.rst import Rst, roles
-from linkcbr.formats.rst.page import render
-from linkcbr.formats.rst.parser import OWN, Parsed, Run, parse
-from linkcbr.formats.rst.render import Mention, Rendering
+from linkcbr.formats.rst.parser import OWN, Run, parse
+from linkcbr.formats.rst.render import Mention, Rendering, rendered
 from linkcbr.formats.visible import ShownText, skip_visible, squeezed
 from linkcbr.model import Quote
 
@@ -95,16 +94,12 @@ class RstSource(Source):
         own = [
             TextEdit(edit.start - start, edit.end - start, edit.text) for edit in edits if start <= edit.start <= end
         ]
-        excerpt = edited(self.text[start:end], own)
-        return f"<div>{render(parse(excerpt, Rst(self._format.default_role), self._path)).html}</div>"
-
-    @cached_property
-    def parsed(self) -> Parsed:
-        return parse(self.text, self._format, self._path)
+        excerpt = "----\n\n" + edited(self.text[start:end], own)  # or a field list would count as metadata
+        return f"<div>{Rendering(parse(excerpt, Rst(self._format.default_role), self._path)).html}</div>"
 
     @cached_property
     def rendering(self) -> Rendering:
-        return render(self.parsed)
+        return rendered(self.text, self._format, self._path)
 
     @cached_property
     def _shown(self) -> ShownText:

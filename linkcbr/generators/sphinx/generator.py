@@ -43,6 +43,7 @@ class Sphinx(Generator):
     configurations = ("conf.py", "source/conf.py")
     folders = ("_build/html", "_build/dirhtml", "build/html", "build/dirhtml", ".")
     links = SphinxLinks
+    slowness = 5
 
     @classmethod
     def configuration_in(cls, folder: Path) -> Path | None:

@@ -198,8 +198,8 @@ def _evaluated(masker: Masker, fence: _Fence, rst: Rst) -> str:
     for link in source.links:
         masker.link(link.href, fence.body + link.address.start, fence.body + link.address.end)
     masker.masked.labels += source.rendering.labels
-    masker.masked.includes += source.parsed.includes
-    masker.masked.inputs += source.parsed.inputs
+    masker.masked.includes += source.rendering.parsed.includes
+    masker.masked.inputs += source.rendering.parsed.inputs
     return _on_one_line(f"<div>{source.rendering.html}</div>")
 
 
