@@ -112,24 +112,38 @@ def located(page: Page, faults: Faults, locate: Locate) -> list[Broken]:
     ]
 
 
+def misread(site: Site) -> Callable[[str, str], bool]:
+    """A test of an href and its fault: whether so many like it fail that linkcbr has probably misread the site."""
+    checker = LinkChecker(site)
+    kinds = _floods(site, {name: checker.faults(page) for name, page in site.pages.items()}) if site.resolver else {}
+    return lambda href, why: _kind_of(href, why == NO_FRAGMENT) in kinds
+
+
 def _report_floods_once(site: Site, faults: dict[str, Faults]) -> None:
     """Where most links of one kind fail, keep only the first of them, with the likely cause."""
+    for (first_page, first), *others in _floods(site, faults).values():
+        for name, href in others:
+            del faults[name][href]
+        faults[first_page][first] += (
+            f", and the same for {len(others):,} more links of its kind, so linkcbr has probably misread how "
+            "this site is built; run `linkcbr check` on the built site, or set `generator` or `ignore-links`"
+        )
+
+
+def _floods(site: Site, faults: dict[str, Faults]) -> dict[str, list[tuple[str, str]]]:
+    """For each kind of which most links fail, the page and the href of those that do."""
     failing = defaultdict(list)
     for name, own in faults.items():
         for href, why in own.items():
             failing[_kind_of(href, why == NO_FRAGMENT)].append((name, href))
-    for kind, links in failing.items():
+
+    def is_flood(kind: str, links: list[tuple[str, str]]) -> bool:
         if len(links) < FLOOD_LINKS or len({href for _, href in links}) < FLOOD_TARGETS:
-            continue
+            return False
         written = (href for page in site.pages.values() for href in (*page.hrefs, *page.images))
-        if 2 * len(links) > sum(_kind_of(href, kind == "#") == kind for href in written):
-            (first_page, first), *others = links
-            for name, href in others:
-                del faults[name][href]
-            faults[first_page][first] += (
-                f", and the same for {len(others):,} more links of its kind, so linkcbr has probably misread how "
-                "this site is built; run `linkcbr check` on the built site, or set `generator` or `ignore-links`"
-            )
+        return 2 * len(links) > sum(_kind_of(href, kind == "#") == kind for href in written)
+
+    return {kind: links for kind, links in failing.items() if is_flood(kind, links)}
 
 
 def _kind_of(href: str, by_fragment: bool) -> str:

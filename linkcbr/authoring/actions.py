@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -142,11 +143,11 @@ def _for_broken(session: Session, document: Document, ranges: list[Range]) -> It
 def _for_selection(session: Session, document: Document, at: Range) -> Iterator[Offer]:
     if (quote := quote_of(document, at)) is None:
         return
-    for choice in session.assistant.places(
-        document.page.name, quote.phrase, quote.before, quote.after, limit=BEST_LINKS
-    ):
-        title = f"Link “{quote.phrase}” to {_address(choice.target, choice.fragment)} ({choice.probability:.0%})"
-        yield Offer(title, Kind.SELECTION, LinkWords(quote, choice.target, choice.fragment))
+    answers = session.assistant.rank_places(document.page.name, quote.phrase, quote.before, quote.after)
+    likely = {answer.place: answer.probability for answer in answers if answer.place != (document.page.name, "")}
+    for place, _ in islice(session.hrefs(document, likely), BEST_LINKS):
+        title = f"Link “{quote.phrase}” to {_address(*place)} ({likely[place]:.0%})"
+        yield Offer(title, Kind.SELECTION, LinkWords(quote, place.target, place.fragment or None))
 
 
 def _inbound(session: Session, document: Document) -> Iterator[Offer]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,16 +10,14 @@ from linkcbr.authoring.ranges import Point, Range
 from linkcbr.authoring.selection import without_markup
 from linkcbr.authoring.session import Document, Session
 from linkcbr.authoring.targets import Target, describe, sections
-from linkcbr.errors import EditError
 from linkcbr.formats.typed import TypedAddress, typed_link
+from linkcbr.mend.model import Place
 from linkcbr.model import Page
 from linkcbr.site import Reach, Site
 
 LISTED = 25
 RANKED = 200  # typing narrows these first, and then all other pages
 CONTEXT_CHARACTERS = 200
-
-_Place = tuple[str, str]  # a page's name, and a fragment or ""
 
 
 class Completion(NamedTuple):
@@ -55,30 +52,30 @@ def completions(session: Session, path: str, at: Point) -> Completions | None:
 def prepare(session: Session, path: str) -> None:
     """Learn all that the first completion in this file would otherwise wait for."""
     if document := session.document(path):
-        for answer in session.assistant.rank_places(document.page.name, document.page.title, limit=1):
-            session.style.href(document.page, document.file, *answer.place)
+        answers = session.assistant.rank_places(document.page.name, document.page.title)
+        next(session.hrefs(document, (answer.place for answer in answers)), None)
 
 
-def _ranked(session: Session, document: Document, link: TypedAddress, typed: str) -> dict[_Place, str]:
+def _ranked(session: Session, document: Document, link: TypedAddress, typed: str) -> dict[Place, str]:
     """Each with its reason. A link that has no words of its own shows its address."""
     text, (start, end) = document.file.text, link.whole
     before = re.split(r"\n\s*\n|</?p>", text[max(start - CONTEXT_CHARACTERS, 0) : start])[-1]
     after = re.split(r"\n\s*\n|</?p>", text[end : end + CONTEXT_CHARACTERS])[0]
     words, before, after = map(without_markup, (link.words or " ".join(_letters(typed)), before, after))
     answers = session.assistant.rank_places(document.page.name, words, f"{before} ", f" {after}", limit=RANKED)
-    return {(each.place.target, each.place.fragment): next(iter(each.reasons), "") for each in answers}
+    return {each.place: next(iter(each.reasons), "") for each in answers}
 
 
-def _narrowed(site: Site, page: Page, form: str, typed: str, ranked: dict[_Place, str]) -> Iterator[_Place]:
+def _narrowed(site: Site, page: Page, form: str, typed: str, ranked: dict[Place, str]) -> Iterator[Place]:
     """Those whose name, address or title has all that is typed. After a page's address and `#`, its sections."""
     path, sign, section = typed.partition("#")
     found = site.resolve(page, hrefs.tagged(form, path) if form else path) if sign and path else None
     only = page.name if sign and not path else found.target if found and found.reach is Reach.PAGE else None
     if only is not None:
-        own = [place for place in ranked if place[0] == only and place[1]]
-        places, parts = [*own, *((only, key) for key in sections(site.pages[only]))], _letters(section)
+        own = [place for place in ranked if place.target == only and place.fragment]
+        places, parts = [*own, *(Place(only, key) for key in sections(site.pages[only]))], _letters(section)
     else:
-        others = ((name, "") for name in site.pages if name != page.name and not site.is_redirect(name))
+        others = (Place(name) for name in site.pages if name != page.name and not site.is_redirect(name))
         places, parts = [*ranked, *others], _letters(typed)
     prefix = site.base_url.removeprefix(urls.UNKNOWN_ORIGIN)
     for name, fragment in dict.fromkeys(places):
@@ -89,22 +86,19 @@ def _narrowed(site: Site, page: Page, form: str, typed: str, ranked: dict[_Place
         if not lacking or (
             fragment and all(part in describe(site, name, fragment).title.casefold() for part in lacking)
         ):
-            yield name, fragment
+            yield Place(name, fragment)
 
 
 def _spelt(
-    session: Session, document: Document, form: str, places: Iterator[_Place], reasons: dict[_Place, str]
+    session: Session, document: Document, form: str, places: Iterator[Place], reasons: dict[Place, str]
 ) -> Iterator[Completion]:
-    """Each address once, and only those that are known to work."""
-    page, file, _ = document
-    seen: set[str] = set()
-    for name, fragment in places:
-        with suppress(EditError):
-            text = file.source.address_text(session.style.href(page, file, name, fragment or None, form))
-            if text not in seen:
-                seen.add(text)
-                target = describe(session.assistant.site, name, fragment)
-                yield Completion(text, target, bool(fragment), reasons.get((name, fragment), ""))
+    """Each address once: a link that cannot name a section leads to its page."""
+    seen = set()
+    for place, href in session.hrefs(document, places, form):
+        if href not in seen:
+            seen.add(href)
+            text, target = document.file.source.address_text(href), describe(session.assistant.site, *place)
+            yield Completion(text, target, bool(place.fragment), reasons.get(place, ""))
 
 
 def _letters(typed: str) -> list[str]:

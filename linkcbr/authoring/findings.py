@@ -62,7 +62,7 @@ def _missing(session: Session, document: Document, lines: set[int]) -> list[Miss
 def _broken(session: Session, document: Document) -> list[Broken]:
     faults, found = LinkChecker(session.assistant.site).faults(document.page), []
     for link in document.file.source.links if faults else ():
-        if link.href in faults:
+        if link.href in faults and not session.is_misread(link.href, faults[link.href]):
             start, end = link.address
             shown = link.address if start < end else Extent(start - 1, end + 1)  # the brackets of an empty link
             found.append(Broken(document.lines.range(shown), hrefs.as_written(link.href), faults[link.href]))

@@ -1,16 +1,20 @@
 """One site as an editor has it open."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from linkcbr.assistant import Assistant
+from linkcbr.audit.broken import misread
 from linkcbr.authoring.new_text import Uncommitted
 from linkcbr.authoring.ranges import Edits, Lines, Spot
 from linkcbr.edit.style import LinkStyle
 from linkcbr.edits import Extent, TextEdit
+from linkcbr.errors import EditError
 from linkcbr.formats.file import SourceFile
+from linkcbr.mend.model import Place
 from linkcbr.model import Page
 
 if TYPE_CHECKING:
@@ -34,6 +38,7 @@ class Session:
     def __init__(self, assistant: Assistant, encoding: str = "utf-16") -> None:
         self.assistant, self.encoding = assistant, encoding
         self.uncommitted = Uncommitted(assistant)
+        self.is_misread = misread(assistant.site)
         self.last_findings: dict[str, tuple[str, Findings]] = {}  # with the text that they were found in, by path
         self._buffers: dict[Path, str] = {}
         self._editor_paths: dict[Path, str] = {}
@@ -77,6 +82,16 @@ class Session:
 
     def edits(self, file: SourceFile, edits: Iterable[TextEdit]) -> Edits:
         return {self._editor_path(file): self._lines(file).edits(edits)}
+
+    def hrefs(
+        self, document: Document, places: Iterable[Place], form: str | None = None
+    ) -> Iterator[tuple[Place, str]]:
+        """Those of `places` that a link of this form is known to lead to, each with its href in the site's spelling."""
+        style, site, generator = self.style, self.assistant.site, self.assistant.positions.generator
+        for place in places:
+            with suppress(EditError):
+                if generator.builds(site.pages[place.target]):  # or each spelling would be tried in vain
+                    yield place, style.href(document.page, document.file, place.target, place.fragment or None, form)
 
     @property
     def style(self) -> LinkStyle:

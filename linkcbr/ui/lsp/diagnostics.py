@@ -83,6 +83,6 @@ def _of_missing(missing: Missing) -> types.Diagnostic:
 
 
 def _of_broken(link: Broken) -> types.Diagnostic:
-    message = f"Broken link to {link.href}: {link.why}" if link.href else f"This link has no address: {link.why}"
+    message = f"Broken link to {link.href}: {link.why}" if link.href else "This link has no address yet"
     severity = types.DiagnosticSeverity.Warning
     return types.Diagnostic(lsp_range(link.range), safe(message), severity, code="broken-link", source="linkcbr")
