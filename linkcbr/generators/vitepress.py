@@ -26,6 +26,7 @@ from linkcbr.sources import beside
 if TYPE_CHECKING:
     from linkcbr.formats.markdown.page import MarkdownPage
 
+_BY_ADDRESS = (Ending.FILE, Ending.BARE, Ending.STEM)
 _PARAMETER = re.compile(r":(\w+)(?:\((\.[*+])\)|([*+]))?")  # of path-to-regexp, as far as rewrites usually go
 _DYNAMIC = re.compile(r"\[\w+\]")
 _PART = re.compile(r"(.*?)(#[\w-]+)?(?:\{(\d{0,9}),(\d{0,9})\})?")
@@ -56,8 +57,11 @@ class _Links(NodeLinks["VitePress"]):
 
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
         """A link that looks like a file's name is an address all the same."""
-        is_known = page.is_address_known and target.is_address_known
-        return super().paths(page, target, own, other) if is_known else {}
+        found = super().paths(page, target, own, other) if page.is_address_known and target.is_address_known else {}
+        if posixpath.basename(target.address) == "index.html":  # it is named by its folder, whatever the usual ending
+            folders = {spelling.start: path for spelling, path in found.items() if spelling.ending is Ending.FOLDER}
+            found |= {Spelling(start, ending): path for start, path in folders.items() for ending in _BY_ADDRESS}
+        return found
 
     @staticmethod
     def _names_file(path: str, target: Page) -> bool:
@@ -149,7 +153,7 @@ class VitePress(NodeGenerator):
         menus = [theme[key] for theme in themes for key in ("nav", "sidebar") if key in theme]
         links = [*_links_in(menus, ""), *texts_of(list(values_at(self._values, "link")))]
         links += map(as_folder, table_of(self._values.get("locales")))
-        has_own_theme = any(self.exists(self.folder / ".vitepress/theme" / name) for name in ("Layout.vue", "layouts"))
+        has_own_theme = any(name.endswith(".vue") for name in self.files_in(self.folder / ".vitepress/theme"))
         parts = [*values_at(self._values, "themeConfig"), *table_of(self._values.get("locales")).values(), self._values]
         is_spelt_out = all(isinstance(part, dict) and "..." not in part for part in parts) and is_literal(menus)
         return self.menu_of(pages, links, bool(menus) and is_spelt_out and not has_own_theme)
