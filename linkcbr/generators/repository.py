@@ -115,7 +115,7 @@ class Repository(Generator):
     name = "Markdown"
     links: ClassVar[type[Links[Any]]] = RepositoryLinks
     dialect = Dialect((*WIKI_RULES, *USUAL_RULES), is_githubs=True, link_forms={hrefs.WIKI: wikilink_around})
-    mdx: Dialect | None = Dialect(MDX, has_definition_lists=False)
+    mdx: Dialect | None = MDX
     finds_by_ending = True  # `[[b/c]]` finds a/b/c.md
     _others: frozenset[str] = frozenset()  # the folders of projects that lie in it
 

@@ -1,11 +1,11 @@
 """Starlight, the theme for documentation of Astro."""
 
+import dataclasses
 import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace as changed
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -174,7 +174,7 @@ class Starlight(NodeGenerator):
         )
         rules = (container, *COMMONMARK, attributes if has_own_ids else inert(attributes), bare_url, formula)
         self.dialect = Dialect(rules, has_definition_lists=False, has_macros=False, has_typography=True)
-        self.mdx = changed(self.dialect, rules=MDX, read_include=self._read_partial)
+        self.mdx = dataclasses.replace(MDX, has_typography=True, read_include=self._read_partial)
 
     def is_built(self, name: str) -> bool:
         return not (is_markdown_or_mdx(name) and posixpath.basename(name).startswith("_"))

@@ -2,19 +2,18 @@ import random
 from pathlib import Path
 
 import pytest
+from support.pottery import FIRING, MENTION, broken, links, page, studio, written
 
 from linkcbr.formats.markdown import Markdown
-from linkcbr.formats.markdown.dialect import Dialect
 from linkcbr.formats.markdown.rules.mdx import MDX
 from linkcbr.hrefs import as_written
 from linkcbr.model import Kind
-from support.pottery import FIRING, MENTION, broken, links, page, studio, written
 
 LINKED = MENTION.replace(FIRING, f"[{FIRING}](firing.md)")
 
 
 def read(text):
-    return Markdown(Dialect(MDX)).read("a.mdx", text.encode(), Path("a.mdx"))
+    return Markdown(MDX).read("a.mdx", text.encode(), Path("a.mdx"))
 
 
 def blocks(text):
@@ -90,5 +89,5 @@ def test_any_text_is_read_and_each_link_is_where_it_is_said_to_be():
     for _ in range(1500):
         text = "".join(chance.choices(parts, k=chance.randint(1, 25)))
         read(text)
-        for link in Markdown(Dialect(MDX)).open(text, Path("a.mdx")).links:
+        for link in Markdown(MDX).open(text, Path("a.mdx")).links:
             assert text[slice(*link[1])] == as_written(link.href), text

@@ -1,12 +1,12 @@
 import json
 
 import pytest
-
-from linkcbr.errors import LinkcbrError
 from support.builds import assert_true_to_build, node_program
 from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
 from support.pottery import FIRING, MENTION, broken, links, opened, page, studio, written
 from support.sites import write_files
+
+from linkcbr.errors import LinkcbrError
 
 
 def project(docs="{}", rest="", preset=""):
@@ -186,7 +186,9 @@ def test_true_to_a_real_build(tmp_path):
         "1. Load.\n\n        %s {1 + 1}",
     ]
     own_ids = "## Glaze {#own}\n\n## Slip {/* #other */}\n\n## Salt <b>and</b> soda\n\n## New <i />\n\n## Hot :fire:\n"
-    files = project(rest="baseUrl: '/kilns/', onBrokenAnchors: 'throw'") | examples("docs/", "./01-guides/02-firing.md")
+    files = project(
+        rest="baseUrl: '/kilns/', onBrokenAnchors: 'throw', future: {v4: {removeLegacyPostBuildHeadAttribute: true}, faster: true}"
+    ) | examples("docs/", "./01-guides/02-firing.md")
     files |= mentions("docs/", places, ".mdx", tabs) | {
         "package.json": "{}",
         "docs/01-guides/02-firing.md": titled(FIRING, GUIDE + own_ids),

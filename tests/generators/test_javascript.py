@@ -3,10 +3,10 @@ import random
 from pathlib import Path
 
 import pytest
+from support.sites import write_files
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.generators.javascript.literals import Computed, Script, is_literal
-from support.sites import write_files
 
 
 def exported(text):
@@ -79,4 +79,4 @@ def test_any_text_is_read_or_refused_with_its_line():
         try:
             assert isinstance(exported(text), dict)
         except LinkcbrError as error:
-            assert "config.ts:" in str(error)  # noqa: PT017
+            assert "config.ts:" in str(error)

@@ -1,5 +1,4 @@
 import pytest
-
 from support.builds import assert_true_to_build, node_program
 from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
 from support.pottery import FIRING, broken, links, opened, studio, written
@@ -107,13 +106,18 @@ def test_true_to_a_real_build(tmp_path):
         "<Steps>\n\n1. Load.\n\n    <Tabs>\n      <TabItem label='A'>\n        %s\n      </TabItem>\n    </Tabs>\n\n</Steps>",
         '<Card title="Kilns" icon={"star"}>\n  %s\n</Card>',
     ]
-    files = project("site: 'https://example.org', base: '/site', cacheDir: '.cache'", "pagefind: false")
+    files = project(
+        "site: 'https://example.org', base: '/site', cacheDir: '.cache', vite: {resolve: {preserveSymlinks: true}}",
+        "pagefind: false",
+    )
     files |= examples(DOCS, "/site/my-guides/firing/") | mentions(DOCS, places, ".mdx", imports)
     files |= {
         "package.json": '{"type": "module"}',
         "src/content.config.ts": COLLECTIONS,
         DOCS + "index.md": titled("Home", SENTENCES[0]),
-        DOCS + "My Guides/firing.md": titled(FIRING, GUIDE + "## Glaze {#own}\n\n## Salt <b>and</b> soda\n"),
+        DOCS + "My Guides/firing.md": titled(
+            FIRING, GUIDE + "## Glaze {#own}\n\n## Salt <b>and</b> soda\n\n## New <i></i>\n\n<h2>Raw</h2>\n"
+        ),
         DOCS + "My Guides/v1.2.mdx": titled("Later", GUIDE + "## New <i />\n\n## Hot :fire:\n", slug="later"),
     }
     write_files(tmp_path, files)

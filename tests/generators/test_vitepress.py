@@ -1,5 +1,4 @@
 import pytest
-
 from support.builds import assert_true_to_build, node_program
 from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
 from support.pottery import FIRING, MENTION, broken, links, opened, page, studio, written

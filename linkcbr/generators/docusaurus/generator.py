@@ -1,5 +1,6 @@
 """The pages, versions, languages and menu of a Docusaurus project."""
 
+import dataclasses
 import os
 import posixpath
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from linkcbr.errors import PageError
 from linkcbr.formats.markdown import Markdown
-from linkcbr.formats.markdown.dialect import Dialect, Included
+from linkcbr.formats.markdown.dialect import Included
 from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
 from linkcbr.formats.markdown.rules.extensions import bare_url, emoji, formula
@@ -65,12 +66,10 @@ class Docusaurus(NodeGenerator):
 
         markdown = table_of(values.get("markdown"))
         are_ids_known = table_of(markdown.get("anchors")).get("maintainCase") in (None, False)
-        self.mdx = Dialect(
-            MDX, are_ids_known=are_ids_known, has_definition_lists=False, read_include=self._read_partial
-        )
+        self.mdx = dataclasses.replace(MDX, are_ids_known=are_ids_known, read_include=self._read_partial)
         plain = (container, heading_id, *COMMONMARK, bare_url, emoji, formula)
         is_plain = markdown.get("format") in ("detect", "md")
-        self.dialect = Dialect(plain, has_definition_lists=False, has_macros=False) if is_plain else self.mdx
+        self.dialect = dataclasses.replace(self.mdx, rules=plain, has_macros=False) if is_plain else self.mdx
 
     def place_of(self, name: str) -> tuple[Section, str]:
         """The section of a file, and its name there."""

@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from linkcbr.formats.html.elements import HEADINGS, LABELS, switch_in
-from linkcbr.formats.markdown.dialect import rule
+from linkcbr.formats.markdown.dialect import Dialect, rule
 from linkcbr.formats.markdown.masked import GAP
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules import components
@@ -48,11 +48,11 @@ def expression(masker: Masker, found: re.Match[str]) -> int | None:
     if end is None:
         return None
     written = masker.text[found.start() : end]
-    edge = _edge(masker, found.start(), end)
+    gap, edge = GAP + COMPUTED * masker.is_in_heading(found), _edge(masker, found.start(), end)
     if comment := re.fullmatch(r"(?s)\{\s*/\*(.*)\*/\s*\}", written):
-        return masker.put(found.start(), end, GAP + switch_in(comment[1]) + edge)
+        return masker.put(found.start(), end, gap + switch_in(comment[1]) + edge)
     masker.masked.has_unseen_ids |= "<" in written
-    return masker.put(found.start(), end, GAP + COMPUTED * masker.is_in_heading(found) + edge)
+    return masker.put(found.start(), end, gap + edge)
 
 
 @rule(r"</?(?:[A-Za-z][\w.-]*+(?=[\s/>])|(?=>))", "<")
@@ -106,15 +106,7 @@ def _html(masker: Masker, element: Tag) -> str:
     return GAP + html  # or CommonMark would read on as HTML
 
 
-MDX = without_indented_code(
-    (
-        module,
-        moved_left(container),
-        heading_id,
-        *(jsx if each is tag else each for each in COMMONMARK),
-        bare_url,
-        emoji,
-        formula,
-        expression,
-    )
+_RULES = (module, moved_left(container), heading_id, *(jsx if each is tag else each for each in COMMONMARK))
+MDX = Dialect(
+    without_indented_code((*_RULES, bare_url, emoji, formula, expression)), is_githubs=True, has_definition_lists=False
 )

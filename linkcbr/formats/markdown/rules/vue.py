@@ -9,6 +9,7 @@ from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
 from linkcbr.formats.markdown.rules.components import end_of_paragraph, mask_component, read_tag
 from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, emoji, formula
 from linkcbr.formats.markdown.rules.mdx import container
+from linkcbr.formats.markdown.rules.patterns import COMPUTED
 from linkcbr.formats.markdown.rules.templates import macro
 
 
@@ -37,4 +38,10 @@ def component(masker: Masker, found: re.Match[str]) -> int | None:
     return mask_component(masker, tag, "" if masker.text[tag.end : end].strip()[:1] not in "<" else "\n\n" + indent)
 
 
-VUE = (container, generated_block, include, component, *COMMONMARK, macro, attributes, bare_url, emoji, formula)
+@rule(r"&#?\w{2,30};", "&")
+def entity(masker: Masker, found: re.Match[str]) -> int | None:
+    """A heading's id is made from the entity as it is written, not from its character."""
+    return masker.swap(found, found[0] + COMPUTED) if masker.is_in_heading(found) else None
+
+
+VUE = (container, generated_block, include, component, entity, *COMMONMARK, macro, attributes, bare_url, emoji, formula)
