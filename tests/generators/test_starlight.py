@@ -98,7 +98,7 @@ def test_astro_without_starlight_is_not_taken_for_it(tmp_path):
 
 
 def test_true_to_a_real_build(tmp_path):
-    command, environment = node_program("astro", tmp_path)
+    command, environment = node_program("astro", tmp_path, as_copy=True)
     imports = "import {Aside, Steps, Tabs, TabItem, Card} from '@astrojs/starlight/components';\n\n"
     places = [
         ":::note[Mind the heat]\n%s\n:::",
@@ -107,7 +107,7 @@ def test_true_to_a_real_build(tmp_path):
         '<Card title="Kilns" icon={"star"}>\n  %s\n</Card>',
     ]
     files = project(
-        "site: 'https://example.org', base: '/site', cacheDir: '.cache', vite: {resolve: {preserveSymlinks: true}}",
+        "site: 'https://example.org', base: '/site'",
         "pagefind: false",
     )
     files |= examples(DOCS, "/site/my-guides/firing/") | mentions(DOCS, places, ".mdx", imports)

@@ -26,14 +26,19 @@ def program(name, is_installed_in_ci=True):
     return str(found)
 
 
-def node_program(name, project):
+def node_program(name, project, as_copy=False):
     """The command and environment for a generator on Node.js, whose packages are linked into `project`."""
     found = Path(program(name))
     if found.parent.name != ".bin":
         pytest.skip(f"{name} is installed without its packages; run .ci/install-generators")
-    (project / "node_modules").symlink_to(found.parents[1])
+    packages = project / "node_modules"
+    if as_copy:  # Astro cannot build with packages that lie outside the project
+        is_near = found.stat().st_dev == project.stat().st_dev
+        shutil.copytree(found.parents[1], packages, symlinks=True, copy_function=os.link if is_near else shutil.copy)
+    else:
+        packages.symlink_to(found.parents[1])
     quiet = {"ASTRO_TELEMETRY_DISABLED": "1", "ASTRO_DISABLE_UPDATE_CHECK": "true", "NO_UPDATE_NOTIFIER": "1"}
-    return [program("node"), str(found)], quiet
+    return [program("node"), str(packages / ".bin" / name)], quiet
 
 
 class Build:
