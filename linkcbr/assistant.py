@@ -5,6 +5,7 @@ Each method imports what only it needs, so that no command waits for another's l
 
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ from linkcbr.site import Site
 from linkcbr.store.cache import digest
 from linkcbr.store.decisions import Recorded
 from linkcbr.store.journal import Journal
-from linkcbr.workspace import Changes, Workspace
+from linkcbr.workspace import SECONDS_A_DAY, Changes, Workspace
 
 if TYPE_CHECKING:
     from linkcbr.audit.kinds import Fault, Finding
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
     from linkcbr.propose.engine import Engine
     from linkcbr.propose.explanation import Case, Explanation
 
-SECONDS_A_DAY = 86_400
 _UNKNOWN_ID = "no proposal has this id on this site; give the path that `suggest` had, or run that again."
 
 
@@ -128,7 +128,8 @@ class Assistant:
         if saved and work.clock() < saved.until:
             work.warnings = saved.warnings
             return saved.proposals
-        proposals = [*self.propose([self.page]), *self.inbound(self.page)] if self.page else self.propose(self._asked())
+        with work.drawing_on_last_run(not self.page and not self.location.part) if is_cacheable else nullcontext():
+            proposals = self.propose(self._asked()) + (self.inbound(self.page) if self.page else [])
         if is_cacheable:
             work.cache.save("proposals", work.state + key, _SavedProposals(proposals, work.warnings, work.next_expiry))
         return proposals

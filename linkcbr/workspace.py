@@ -4,11 +4,14 @@ Modules that bring numpy or lxml with them are imported where they are needed, s
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from linkcbr import urls
 from linkcbr.audit.broken import LinkChecker
@@ -24,7 +27,7 @@ from linkcbr.read.location import Location, find_location
 from linkcbr.read.reader import Progress, Reader
 from linkcbr.site import Site
 from linkcbr.sources import Sources
-from linkcbr.store.cache import Cache
+from linkcbr.store.cache import Cache, digest
 from linkcbr.store.shown import Shown
 
 if TYPE_CHECKING:
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
     from linkcbr.mend.mender import Mender
     from linkcbr.propose.engine import Engine
 
+SECONDS_A_DAY = 86_400
 _NO_HOME = "https://documents.invalid/"  # keeps the decisions on documents in memory apart from any project's
 
 
@@ -40,6 +44,11 @@ class Changes(Struct, frozen=True):
 
     changed: list[str]
     removed: list[str]
+
+
+class _Scored(Struct):
+    proposals: list[Proposal]
+    until: float  # when one of the pages expires
 
 
 class Workspace:
@@ -75,6 +84,7 @@ class Workspace:
         self._site: Site | None = None
         self._positions: Positions | None = None
         self._engine: Engine | None = None
+        self._last_run: list[Proposal] | None = None
         self._finder: Finder | None = None
         self._mender: Mender | None = None
         self.next_expiry = math.inf  # when the first of the learnt pages expires, and so stops being a target
@@ -156,12 +166,41 @@ class Workspace:
 
     def ranked(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:
         """Best first, with their verdicts, and without those that were rejected."""
-        has_opinions = self.feedback.fingerprint() or self.settings.triage.patterns  # which may free places at the top
-        proposals = self.engine().propose(self.site, names, wanted._replace(top=None) if has_opinions else wanted)
+        proposals = self._scored(names, wanted)
         is_rejected = self.feedback.is_rejected(self.site)
         standing = [p for p in proposals if not is_rejected(p.page, p.target, p.phrase)]
         ranked = best_first(self.feedback.triage(self.site, standing))
         return first_of_each(ranked, wanted)
+
+    @contextmanager
+    def drawing_on_last_run(self, is_whole: bool) -> Iterator[None]:
+        """Within it, `ranked` needs no learning if the whole site was scored before, whatever was rejected since.
+
+        If it was not, and `is_whole`, it is scored now for later runs.
+        """
+        site, least = self.site, self.settings.min_probability
+        learnt = [replace(self.settings, top=None), self.feedback.accepted_links(site), self.clock() // SECONDS_A_DAY]
+        key = digest(self.state, msgspec.json.encode(learnt), str(Path.cwd()))
+        saved = self.cache.load("scored", key, _Scored)
+        if saved is None or self.clock() >= saved.until:
+            saved = None
+            if is_whole and self.cache.folder is not None:
+                found = self.positions(site).of_phrases(self.engine().propose(site, site.pages, Wanted(least)))
+                self.cache.save("scored", key, saved := _Scored(found, self.next_expiry))
+        if saved is not None:
+            self.next_expiry, self._last_run = saved.until, saved.proposals
+            self.positions(site).trust(saved.proposals)
+        try:
+            yield
+        finally:
+            self._last_run = None
+
+    def _scored(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:
+        if self._last_run is not None and wanted.min_probability == self.settings.min_probability:
+            asked = set(names)
+            return [p for p in self._last_run if p.page in asked and wanted.target in (None, p.target)]
+        has_opinions = self.feedback.fingerprint() or self.settings.triage.patterns  # which may free places at the top
+        return self.engine().propose(self.site, names, wanted._replace(top=None) if has_opinions else wanted)
 
     def show(self, proposals: list[Proposal]) -> list[Proposal]:
         """The proposals with their places in the source. They are remembered by their ids."""

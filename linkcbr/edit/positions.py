@@ -52,6 +52,7 @@ class Positions:
     def __init__(self, site: Site, settings: Settings, reader: Reader, sources: Sources) -> None:
         self.site, self._settings, self._reader, self._sources = site, settings, reader, sources
         self._last: SourceFile | None = None  # an editor asks about one page several times over
+        self._places: dict[tuple[str, Quote], Position | None] = {}
 
     @cached_property
     def generator(self) -> Generator:
@@ -95,18 +96,23 @@ class Positions:
         """The same proposals, each with its `source` if it has one."""
         by_page = defaultdict(list)
         for proposal in proposals:
-            if proposal.quote:
-                by_page[proposal.page].append((proposal.id, proposal.quote))
+            if proposal.quote and (proposal.page, proposal.quote) not in self._places:
+                by_page[proposal.page].append(proposal.quote)
 
-        def locate(name: str) -> dict[str, Position | None]:
-            ids, quotes = zip(*by_page[name], strict=True)
-            return dict(zip(ids, self.of_quotes(self.site.pages[name], quotes), strict=True))
+        def locate(name: str) -> Sequence[Position | None]:
+            return self.of_quotes(self.site.pages[name], by_page[name])
 
         size = sum(len(self.site.pages[name].text) for name in by_page)
         is_large = size * (self._reader.generator or Generator).slowness > WORTH_FORKING_CHARACTERS
         found = in_processes(locate, list(by_page)) if is_large and not self._source_map else map(locate, by_page)
-        places = {key: place for of_page in found for key, place in of_page.items()}
-        return [replace(proposal, source=places.get(proposal.id)) for proposal in proposals]
+        places = dict(self._places)
+        for (name, quotes), of_page in zip(by_page.items(), found, strict=True):
+            places.update(zip(((name, quote) for quote in quotes), of_page, strict=True))
+        return [replace(p, source=places[p.page, p.quote] if p.quote else None) for p in proposals]
+
+    def trust(self, located: list[Proposal]) -> None:
+        """Take the places of these proposals, which were found in this very state of the site, as known."""
+        self._places = {(p.page, p.quote): p.source for p in located if p.quote}
 
     def of_quotes(self, page: Page, quotes: Sequence[Quote]) -> Sequence[Position | None]:
         """Where each phrase starts."""

@@ -28,7 +28,14 @@ _PAGE = msgspec.msgpack.Decoder(Page)
 # The fields that decide no link's target.
 _BODY = {"text", "blocks", "spans", "links", "anchors", "hrefs", "navigation", "images"}
 
-_Stored = tuple[bytes, str]  # an encoded page, and the digest of its inputs' stamps
+
+class _Stored(msgspec.Struct, array_like=True, gc=False):
+    """A page in the cache. The stamp spares reading its file; the digest spares parsing one that was only touched."""
+
+    stamp: Stamp
+    digest: str
+    page: bytes
+    inputs: str  # the digest of their stamps
 
 
 class _Parsed(NamedTuple):
@@ -157,38 +164,46 @@ class FolderReader(Reader):
 
     def _parse(self, names: list[str], outline: bool) -> None:
         """Only a first reading uses the cache on disk; for the few pages of a later one it costs more than it saves."""
-        generator = self.generator
-        uses_cache = not self._parsed and not outline and self._cache.folder is not None
-        cached = (self._cache.load("pages", generator.version, dict[str, _Stored]) if uses_cache else None) or {}
+        uses_cache = not self._parsed and self._cache.folder is not None
+        entry = "outlines" if outline else "pages"
+        cached = (self._cache.load(entry, self.generator.version, dict[str, _Stored]) if uses_cache else None) or {}
+        stored: dict[str, _Stored] = {}
 
-        def is_cached(key: str) -> bool:
-            encoded, inputs = cached.get(key, (b"", ""))
-            return bool(encoded) and (not inputs or inputs == self._inputs_digest(_PAGE.decode(encoded)))
+        def keep(name: str, found: _Stored) -> None:
+            stored[name] = found
+            self._parsed[name] = _Parsed(found.stamp, _PAGE.decode(found.page), outline, found.inputs)
 
-        def parse(name: str) -> tuple[str, _Stored | str | None]:
-            """The digest of the file, with its page, a warning, or None if the cache has the page."""
-            try:
-                data = generator.sources.read(generator.path_of(name))
-                key = digest(name, data) if uses_cache else ""
-                if is_cached(key):
-                    return key, None
-                page = generator.parse(name, data, outline)
-                return key, (msgspec.msgpack.encode(page), self._inputs_digest(page))
-            except PageError as error:
-                return "", error.message
-            except OSError as error:
-                return "", f"it cannot be read ({error.strerror})"
-
+        for name in names:
+            if name in cached and cached[name].stamp == self._stamps[name] and self._has_same_inputs(cached[name]):
+                keep(name, cached[name])
+        names = [name for name in names if name not in stored]
         size = sum(self._stamps[name][0] for name in names)
-        is_large = size * generator.slowness > WORTH_FORKING_BYTES and len(names) > 1
-        fresh: dict[str, _Stored] = {}
-        results = in_processes(parse, names) if is_large else map(parse, names)
-        for done, (name, (key, result)) in enumerate(zip(names, results, strict=True), 1):
+        is_large = size * self.generator.slowness > WORTH_FORKING_BYTES and len(names) > 1
+        results = (in_processes if is_large else map)(
+            lambda name: self._read_page(name, outline, cached.get(name), uses_cache), names
+        )
+        for done, (name, result) in enumerate(zip(names, results, strict=True), 1):
             self._progress("Reading pages", done, len(names))
             if isinstance(result, str):
                 self._parsed[name] = _Parsed(self._stamps[name], result)
             else:
-                encoded, inputs = fresh[key] = result or cached[key]
-                self._parsed[name] = _Parsed(self._stamps[name], _PAGE.decode(encoded), outline, inputs)
-        if uses_cache and fresh != cached:
-            self._cache.save("pages", generator.version, fresh)
+                keep(name, result)
+        if uses_cache and stored != cached:
+            self._cache.save(entry, self.generator.version, stored)
+
+    def _read_page(self, name: str, outline: bool, cached: _Stored | None, uses_cache: bool) -> _Stored | str:
+        """Or why it is skipped."""
+        try:
+            data = self.generator.sources.read(self.generator.path_of(name))
+            key = digest(data) if uses_cache else ""
+            if cached and cached.digest == key and self._has_same_inputs(cached):
+                return replace(cached, stamp=self._stamps[name])
+            page = self.generator.parse(name, data, outline)
+            return _Stored(self._stamps[name], key, msgspec.msgpack.encode(page), self._inputs_digest(page))
+        except PageError as error:
+            return error.message
+        except OSError as error:
+            return f"it cannot be read ({error.strerror})"
+
+    def _has_same_inputs(self, stored: _Stored) -> bool:
+        return not stored.inputs or stored.inputs == self._inputs_digest(_PAGE.decode(stored.page))

@@ -1,6 +1,7 @@
 """What a PATH means: which site, and which part of it."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -126,6 +127,8 @@ class _Finder:
             return below
         if is_html:
             return Location(html_top(folder, contents))
+        if beside := self._beside(folder):
+            return _part_of(*beside)
         return self._plain(folder, above)
 
     def of_page(self, path: Path, given: Path | str) -> Location:
@@ -139,6 +142,8 @@ class _Finder:
         if is_html:
             top = html_top_above(path)
             return Location(top, path.relative_to(top).as_posix())
+        if beside := self._beside(path):
+            return Location(beside[0].root, beside[1], beside[0])
         if above and above[0].folder == path.parent:
             pages = f"the {above[0].name} site, whose pages are in {shown_path(above[0].root)}"
             raise LinkcbrError(f"not a page of {pages}; name one of those, or no path at all.", given)
@@ -165,6 +170,16 @@ class _Finder:
         if loose > MANY_TIMES * sizes[best] and not _is_named_like_a_site(best.folder, folder):
             return replace(self._plain(folder, []), others=tuple(project.folder for project in sizes))
         return Location(best.root, project=best, others=tuple(each.folder for each in sizes if each is not best))
+
+    def _beside(self, path: Path) -> tuple[Generator, str] | None:
+        """A project elsewhere in the checkout whose configuration names `path` among its pages, and that name."""
+        docs = next((each for each in (path, *path.parents) if each.name in DOCS_FOLDERS), None)
+        top = checkout_of(path) or (docs and docs.parent)
+        for folder in projects_below(top, self._kinds) if top and top != path else ():
+            with suppress(LinkcbrError):  # another site's fault
+                if (project := project_in(folder, self._sources, self._kinds)) and (name := name_in(project, path)):
+                    return project, name
+        return None
 
     def _plain(self, folder: Path, above: list[Generator], page: Path | None = None) -> Location:
         """Markdown that no configuration claims."""

@@ -22,6 +22,7 @@ def checkout(folder, files):
         (MKDOCS | studio(folder="docs/"), "docs"),
         ({"README.md": page("Code")} | studio(folder="docs/"), "docs"),
         ({"README.md": page("Code"), "web/mkdocs.yml": ""} | studio(folder="web/docs/"), "web/docs"),
+        ({"web/mkdocs.yml": "docs_dir: ../docs"} | studio(folder="docs/"), "docs"),
         ({"docs/linkcbr.toml": "top = 3"} | studio(folder="docs/"), "docs"),
     ],
 )

@@ -1,0 +1,42 @@
+"""A run on an unchanged site draws on the last one, and gives what a run without a cache does."""
+
+import shutil
+
+import pytest
+from support.sites import SAMPLES
+
+from linkcbr import Assistant
+
+
+@pytest.fixture
+def site(tmp_path):
+    folder = shutil.copytree(SAMPLES / "stargazing", tmp_path / "site")
+    Assistant(folder).suggest()
+    return folder
+
+
+def without_learning(path, monkeypatch, **settings):
+    with monkeypatch.context() as patch:
+        patch.delattr("linkcbr.workspace.Workspace.engine")
+        return Assistant(path, **settings).suggest()
+
+
+@pytest.mark.parametrize(("path", "settings"), [("", {"top": 1}), ("docs/sky/moon.md", {}), ("docs/sky", {"top": 30})])
+def test_a_narrower_question_is_answered_without_learning(site, monkeypatch, path, settings):
+    expected = Assistant(site / path, cache=False, **settings).suggest()
+    assert expected and without_learning(site / path, monkeypatch, **settings) == expected
+
+
+def test_so_is_the_same_question_after_a_rejection(site, monkeypatch):
+    assistant = Assistant(site)
+    [first, *_] = assistant.suggest()
+    assistant.reject([first.id])
+    after = without_learning(site, monkeypatch)
+    assert first.id not in [p.id for p in after] and after == Assistant(site, cache=False).suggest()
+
+
+def test_a_second_check_sees_what_changed_since_the_first(site):
+    assert Assistant(site).check().broken == []
+    with (site / "docs/sky/moon.md").open("a", encoding="utf-8") as file:
+        file.write("\n[Tides](tides.md)\n")
+    assert [link.href for link in Assistant(site).check().broken] == ["tides.md"]
