@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from linkcbr import hrefs, urls
 from linkcbr.config import Settings
+from linkcbr.edit.shown_links import empty_links
 from linkcbr.edits import Extent
 from linkcbr.errors import EditError, PageError
 from linkcbr.formats.base import Format, WrittenLink
@@ -131,8 +132,11 @@ class Positions:
         found: dict[str, list[Occurrence]] = {href: [] for href in wanted}
         with suppress(EditError, PageError):
             for file in self._files_shown_on(page):
-                for link in file.source.links:
-                    if link.href in found:
+                links = [link for link in file.source.links if link.href in found]
+                empty = [link for link in links if link.href == hrefs.EMPTY]
+                real = set(empty_links(file, empty) if empty[1:] or (empty and page.includes) else empty)
+                for link in links:
+                    if link.href != hrefs.EMPTY or link in real:
                         found[link.href].append(Occurrence(file, link))
         return [found[href] or list(self._in_menu(page, href)) for href in wanted]
 

@@ -41,7 +41,9 @@ class Addresses:
 
     def _kept(self, page: Page, old: str, place: Place, fragment: str) -> Iterator[str]:
         """Where only the fragment is wrong, the rest stays as its author wrote it."""
-        if not hrefs.split_tag(old)[0] and not has_macro(old) and (path := old.partition("#")[0]):
+        if _form(old):
+            return
+        if not has_macro(old) and (path := hrefs.as_written(old).partition("#")[0]):
             yield path + fragment
         if place.target == page.name and fragment:
             yield fragment
