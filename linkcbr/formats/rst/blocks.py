@@ -128,9 +128,10 @@ class Directive:
         """`text` is the part of `lines` that is shown."""
         if not (text := "\n".join(lines).strip() if text is None else text):
             return []
-        run = self._state.inline_text(text, self._offset + 1)[0][0]
-        run.source, run.line = lines.source(0), lines.offset(0) + 1
-        return [run]
+        runs: list[Any] = self._state.inline_text(text, self._offset + 1)[0]
+        for run in runs:
+            run.source, run.line = lines.source(0), lines.offset(0) + 1
+        return runs
 
     def _version(self) -> list[Any]:
         """Sphinx starts the first paragraph with "Added in version 2.0:"."""

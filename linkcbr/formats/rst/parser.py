@@ -22,7 +22,7 @@ from linkcbr.model import Label
 if TYPE_CHECKING:
     from linkcbr.formats.rst import Rst
 
-MAX_PARAGRAPH_CHARACTERS = 100_000  # docutils takes quadratic time over one
+MAX_PARAGRAPH_CHARACTERS = 20_000  # docutils can take quadratic time over one
 OWN, SHARED = "page", "configuration"  # the sources of lines, besides the paths of included files
 
 _DIRECTIVE = re.compile(rf"\.\. +({states.Inliner.simplename}) ?::(?: +|$)")
@@ -171,11 +171,16 @@ class _Sphinx:
 
     def inline_text(self, text: str, lineno: int) -> tuple[list[Any], list[Any]]:
         if len(text) > MAX_PARAGRAPH_CHARACTERS:
-            raise PageError(f"it has a paragraph of more than {MAX_PARAGRAPH_CHARACTERS:,} characters")
+            problem = f"A paragraph of more than {MAX_PARAGRAPH_CHARACTERS:,} characters was left out"
+            return [], [self.state_machine.reporter.warning(problem, line=lineno)]
         children, messages = super().inline_text(text, lineno)  # type: ignore[misc]
         run = Run(text, "", *children)
         run.source, run.line = self.state_machine.get_source_and_line(lineno)
         return [run], messages
+
+    def add_target(self, targetname: str, refuri: str, target: Any, lineno: int) -> None:
+        super().add_target(targetname, refuri, target, lineno)  # type: ignore[misc]
+        target.source, target.line = self.state_machine.get_source_and_line(lineno)
 
     def explicit_construct(self, match: re.Match[str]) -> Any:
         found = _DIRECTIVE.match(match.string)

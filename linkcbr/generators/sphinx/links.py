@@ -126,7 +126,7 @@ class SphinxLinks(Links["Sphinx"]):
         own, other = (self._sources.get(self.source_name(each) or "") for each in (page, target))
         if own is None or other is None:
             return {}
-        return References(own, Target(other, fragment or ""), self._targets, self.generator).of_form(form)
+        return References(own, self._targets.at(other, fragment or ""), self._targets, self.generator).of_form(form)
 
     @cached_property
     def _sources(self) -> dict[str, Page]:

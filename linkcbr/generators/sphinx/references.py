@@ -59,7 +59,7 @@ class References:
 
     def _to_section(self) -> Spelt:
         yield from self._by_label(Ending.SECTION)
-        (other, name), block = self._place, self._place.block
+        other, name, block = self._place
         if self._is_markdown and is_markdown_name(other.name) and block is not None:
             has_slug = 0 < other.blocks[block].level <= self._project.anchored_levels
             # Only where the slug is the id too, so that the link works even if MyST makes another slug.
@@ -69,16 +69,11 @@ class References:
 
     def _by_label(self, ending: Ending) -> Spelt:
         """Of several labels at one place, the one that was asked for, or else the nearest."""
-        place, is_whole_page, block = self._place, self._place.is_whole_page, self._place.block
+        place, targets = self._place, self._targets
         usable = [
             label
-            for label in self._targets.labels_of(place.page)
-            if label.id and len(self._targets.labels[label.form, label.name]) == 1
-            if (
-                Target(place.page, label.id).is_whole_page
-                if is_whole_page
-                else Target(place.page, label.id).block == block
-            )
+            for label in targets.labels_of(place.page)
+            if label.id and self._is_there(label.id) and len(targets.labels[label.form, label.name]) == 1
         ]
         if not usable:
             return
@@ -87,6 +82,10 @@ class References:
             yield Spelling(Start.LABEL, ending, Wrapper("#")), "#" + label.name
             yield Spelling(Start.LABEL, ending), label.name
         yield Spelling(Start.LABEL, ending, Wrapper(hrefs.tagged(label.form, ""))), hrefs.tagged(label.form, label.name)
+
+    def _is_there(self, fragment: str) -> bool:
+        named, place = self._targets.at(self._place.page, fragment), self._place
+        return named.is_whole_page if place.is_whole_page else named.block is not None and named.block == place.block
 
     def _works(self, form: str, written: str) -> bool:
         page, targets = self._page, self._targets

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from linkcbr import urls
@@ -20,10 +20,7 @@ if TYPE_CHECKING:
 class Target(NamedTuple):
     page: Page
     id: str = ""  # empty for the page as a whole
-
-    @property
-    def block(self) -> int | None:
-        return next((anchor.block for anchor in self.page.anchors if anchor.id == self.id), None)
+    block: int | None = None  # that the id leads to
 
     @property
     def is_whole_page(self) -> bool:
@@ -35,13 +32,18 @@ class Target(NamedTuple):
         """What a link without words of its own shows."""
         if not self.id:
             return self.page.title
-        block = None if (number := self.block) is None else self.page.blocks[number]
+        block = None if self.block is None else self.page.blocks[self.block]
         return self.page.words(block) if block and block.kind in (Kind.HEADING, Kind.TERM, Kind.LABEL) else None
 
 
 class Targets:
     def __init__(self, pages: Mapping[str, Page], project: "Sphinx") -> None:
         self._pages, self._project = pages, project
+        self._blocks = cache(lambda name: {anchor.id: anchor.block for anchor in reversed(pages[name].anchors)})
+        self._fragments = cache(lambda name: self._ids_by_fragment(pages[name]))
+
+    def at(self, page: Page, fragment: str) -> Target:
+        return Target(page, fragment, self._blocks(page.name).get(fragment))
 
     @cached_property
     def documents(self) -> dict[str, str]:
@@ -79,21 +81,21 @@ class Targets:
         return self._section(other, fragment) or Target(other, fragment)
 
     def _section(self, page: Page, name: str) -> Target | None:
-        """By its label, its id, or the slug that `myst_heading_anchors` gives it."""
-        if label := next((each for each in page.labels if each.form == roles.REF and each.name == name.lower()), None):
-            return Target(page, label.id)
-        if name in page.ids:
-            return Target(page, name)
+        ids = self._fragments(page.name) if page.name in self._pages else {}
+        return self.at(page, ids[name]) if name in ids else None
+
+    def _ids_by_fragment(self, page: Page) -> dict[str, str]:
+        """MyST finds a section by its label, its id, or the slug that `myst_heading_anchors` gives it."""
         is_fixed = self._project.configuration.is_fixed("myst_heading_anchors")
         deepest = self._project.anchored_levels if is_fixed else 6
-        ids, used = {anchor.block: anchor.id for anchor in page.anchors}, Counter[str]()
+        ids, used, found = {anchor.block: anchor.id for anchor in page.anchors}, Counter[str](), {}
         for number, block in enumerate(page.blocks):
             if block.kind is Kind.HEADING and block.level <= deepest:
                 slug = slugs.github(page.words(block))
-                if name == (f"{slug}-{used[slug]}" if used[slug] else slug):
-                    return Target(page, ids.get(number, ""))
+                found[f"{slug}-{used[slug]}" if used[slug] else slug] = ids.get(number, "")
                 used[slug] += 1
-        return None
+        labelled = {label.name: label.id for label in page.labels if label.form == roles.REF}
+        return found | {name: name for name in page.ids} | labelled
 
     @cached_property
     def labels(self) -> dict[tuple[str, str], list[Target]]:
@@ -101,7 +103,7 @@ class Targets:
         found: dict[tuple[str, str], list[Target]] = defaultdict(list)
         for page in self._pages.values():
             for label in self.labels_of(page):
-                found[label.form, label.name].append(Target(page, label.id))
+                found[label.form, label.name].append(self.at(page, label.id))
         return dict(found)
 
     def labels_of(self, page: Page) -> Iterator[Label]:

@@ -146,9 +146,12 @@ def _opening(masker: Masker, fence: _Fence, holds: Holds, rst: Rst) -> Iterator[
     elif holds is Holds.UNKNOWN:  # only its labels and toctrees count
         names = re.findall(rf"(?m)^[ \t>]*{_LABEL}", body)
         masked.labels += [Label(roles.REF, directives.label_name(name), "") for name in names]
-        for inner in re.compile(_OPENING).finditer(masker.text, fence.body, fence.closing):
+        at, opening = fence.body, re.compile(_OPENING)
+        while inner := opening.search(masker.text, at, fence.closing):
+            at = inner.end()
             if inner["kind"] == "toctree":
-                yield _toctree(masker, _fence(masker.text, inner, fence.closing))
+                yield _toctree(masker, tree := _fence(masker.text, inner, fence.closing))
+                at = tree.end
 
 
 def _included_part(text: str, options: dict[str, str]) -> str:
