@@ -178,10 +178,6 @@ class _Sphinx:
         run.source, run.line = self.state_machine.get_source_and_line(lineno)
         return [run], messages
 
-    def add_target(self, targetname: str, refuri: str, target: Any, lineno: int) -> None:
-        super().add_target(targetname, refuri, target, lineno)  # type: ignore[misc]
-        target.source, target.line = self.state_machine.get_source_and_line(lineno)
-
     def explicit_construct(self, match: re.Match[str]) -> Any:
         found = _DIRECTIVE.match(match.string)
         return self.directive(found) if found else super().explicit_construct(match)  # type: ignore[misc]

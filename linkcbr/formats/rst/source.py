@@ -18,8 +18,6 @@ from linkcbr.formats.rst.render import Mention, Rendering, rendered
 from linkcbr.formats.visible import ShownText, skip_visible, squeezed
 from linkcbr.model import Quote
 
-MAX_LINES_OF_A_TERM = 2  # by which docutils may miscount where one starts
-
 _BLANK_LINE = re.compile(r"\n[ \t]*+(?=\n)")
 _ROLE_NAME = re.compile(r":((?:std:)?\w+):`[^`]*\Z")
 
@@ -139,7 +137,7 @@ class RstSource(Source):
         """In a table, other cells stand between the lines of the markup, so its address alone must do."""
         node, markup, (head, tail) = mention.node, mention.markup, mention.address
         start = max(after, self._line_start(node.line))
-        end = self._line_start(node.line + node.rawsource.count("\n") + MAX_LINES_OF_A_TERM)
+        end = self._line_start(node.line + node.rawsource.count("\n") + 1)
         for before, behind in ((markup[:head], markup[tail:]), (markup[head - 1 : head], markup[tail : tail + 1])):
             parts = (
                 r"\s+".join(map(re.escape, re.split(r"\s+", part))) for part in (before, markup[head:tail], behind)
