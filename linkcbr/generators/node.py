@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from linkcbr.formats.markdown.page import MarkdownPage
 
 MIN_EXAMPLES = 3  # working links that show how a site is built, where its configuration does not
+MAX_STRAY_LINKS = 5  # that may lead nowhere on a small site without showing anything
 
 Own = TypeVar("Own", bound="NodeGenerator")
 
@@ -69,6 +70,17 @@ class NodeLinks(Links[Own]):
         words = target.words(heading) if heading else ""
         is_plain = _PLAIN_HEADING.fullmatch(words) and name == words.lower().replace(" ", "-")
         return name if (target.name, name) in self._linked_ids or (is_plain and self._do_ids_work) else None
+
+    def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
+        return {} if self.are_addresses_misread else super().paths(page, target, own, other)
+
+    @cached_property
+    def are_addresses_misread(self) -> bool:
+        """Whether most links that name a page from the top lead to none, as when code moves all the pages."""
+        rooted = {href: page for page, href in self.written() if re.fullmatch(r"/[^.#]+(?:\.html)?(?:#.*)?", href)}
+        places = {(found.reach, found.target) for found in (self.follow(page, href) for href, page in rooted.items())}
+        failing = sum(reach not in (Reach.PAGE, Reach.FILE) for reach, _ in places)
+        return failing > max(MAX_STRAY_LINKS, len(places) // 2)
 
     def written(self) -> Iterator[tuple[Page, str]]:
         """Each link of the site that has no host."""

@@ -98,10 +98,25 @@ def test_under_a_prefix_the_safe_link_is_relative(tmp_path):
 
 def test_a_computed_address_is_written_only_if_links_show_it(tmp_path):
     data = {"firing.11tydata.js": "export default {permalink: (data) => place(data)}"}
-    files = project() | data | studio(f"[{FIRING}](/2020/firing/)")
+    files = project() | data | studio(f"[{FIRING}](/2020/bisque/)")
     assert broken(tmp_path / "a", files) == []
     assert written(tmp_path / "a", files) == files["diary.md"]
-    assert "(/firing/)" in written(tmp_path / "b", project() | data | studio(f"[{FIRING}](/firing/)"))
+    assert "(/2020/firing/)" in written(tmp_path / "b", project() | data | studio(f"[{FIRING}](/2020/firing/)"))
+
+
+def test_a_layout_and_front_matter_in_javascript_give_permalinks(tmp_path):
+    files = project() | {
+        "_includes/post.njk": titled("Post", permalink='"/news/{{ page.fileSlug }}/"'),
+        "gas.md": titled("Gas", layout="post.njk"),
+        "wood.md": '---js\nconst title = "Wood";\nconst permalink = "/fuel/";\n---\n\nWords.\n',
+    }
+    pages = opened(tmp_path, files).site.pages.values()
+    assert [(each.address, each.title) for each in pages] == [("news/gas/", "Gas"), ("fuel/", "Wood")]
+
+
+def test_nothing_is_written_where_most_links_show_the_addresses_to_be_misread(tmp_path):
+    files = project() | studio("guide") | {"list.md": links(*(f"/en/{name}/" for name in "abcdef"))}
+    assert written(tmp_path, files) == files["diary.md"]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ def exported(text):
         "export default async function create() { const a = /[/'{]/; return {base: '/' + 'a/'}; }",
         "module.exports = (c) => {\n  c.add(() => { return 1 })\n  return {...{base: '/a/'}}\n}",
         "// export default {base: '/b/'}\n/* } */ export default {base: process.env.BASE || '/a/'}",
+        "const {a: base} = {a: '/a/'}\nexport default {base}",
         "const all = {a: {b: '/a/'}}, key = 1;\nexport default {base: all.a.b as string}",
     ],
 )

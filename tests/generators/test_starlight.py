@@ -112,7 +112,7 @@ def test_true_to_a_real_build(tmp_path):
     )
     files |= examples(DOCS, "/site/my-guides/firing/") | mentions(DOCS, places, ".mdx", imports)
     files |= {
-        "package.json": '{"type": "module"}',
+        "package.json": '{"type": "module", "dependencies": {"astro": "*", "@astrojs/starlight": "*"}}',
         "src/content.config.ts": COLLECTIONS,
         DOCS + "index.md": titled("Home", SENTENCES[0]),
         DOCS + "My Guides/firing.md": titled(

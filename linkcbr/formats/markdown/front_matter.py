@@ -7,7 +7,10 @@ from linkcbr.formats.markdown.dialect import Dialect
 from linkcbr.formats.values import parse_authors, parse_language, parse_state, parse_time
 from linkcbr.model import Meta
 
-_FENCED = re.compile(r"\s*?(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
+_FENCED = re.compile(r"\s*?(---|\+\+\+)(?:js|json|node|toml|ya?ml)?[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
+_IN_SCRIPT = re.compile(
+    r"""(?:^|[{,])[ \t]*(?:const |let |var )?(\w+) ?[:=] *(?:(["'])(.*?)\2|(true|false))?""", re.MULTILINE
+)
 _BARE = re.compile(r"(?: {0,3}[\w-]+:(?!//).*(?:\n|\Z)(?: {4}.*\S.*\n)*+)++", re.ASCII)
 _PAIR = re.compile(r"^ {0,3}([\w-]+)[ \t]*[:=][ \t]*(.*)", re.MULTILINE)
 _NO = ("false", "no", "off")
@@ -71,8 +74,14 @@ class FrontMatter:
 
 def _load(found: re.Match[str]) -> dict[Any, Any]:
     if found.re is _FENCED:
+        fence = found[0].split(maxsplit=1)[0]  # Eleventy's may name a language
+        if fence in ("---js", "---node"):  # a table stands for what is no literal
+            pairs = _IN_SCRIPT.findall(found[2])
+            return {
+                key: text if quote else word == "true" if word else {} for key, quote, text, word in reversed(pairs)
+            }
         try:
-            if found[1] == "+++":
+            if fence in ("+++", "---toml"):
                 import tomllib
 
                 return tomllib.loads(found[2])

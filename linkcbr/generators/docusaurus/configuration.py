@@ -58,7 +58,9 @@ class Configuration:
 
     def _plugins(self) -> Iterator[tuple[str, Table]]:
         """Each with its options. A preset that has docs stands for the three plugins of the classic one."""
-        presets = self.values.get("presets", None if "plugins" in self.values else "classic")
+        presets = self.values.get("presets", None if "plugins" in self.values else Computed())
+        if isinstance(presets, Computed):
+            presets = [["classic", presets]]
         for name, options in map(_with_options, list_of(presets)):
             if "classic" in name or "docs" in options or "..." in options:
                 for kind in (kind for kind in _DEFAULTS if options.get(kind) is not False):

@@ -77,7 +77,8 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
         for ending, path in ((Ending.FILE, address), (Ending.BARE, address.rstrip("/"))):
             found[Spelling(Start.SLASH, ending)] = "/" + path
         found[Spelling(Start.SLASH, Ending.FOLDER)] = posixpath.join("/", address, "")
-        if is_near:
+        found = {} if self.are_addresses_misread else found
+        if is_near and here.kind != "pages":  # whose links by file only the latest releases follow
             name = urls.composed(name)
             found = self._starts(Ending.SOURCE, name, urls.composed(own_name)) | found
             from_site = relative_path(f"{there.folder.as_posix()}/{name}", f"{project.folder.as_posix()}/_")

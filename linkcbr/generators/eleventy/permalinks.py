@@ -1,13 +1,23 @@
 """The address of a template, from its name or its `permalink`."""
 
+import fnmatch
 import posixpath
 import re
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from linkcbr.formats.markdown import slugs
 from linkcbr.formats.values import parse_time
+from linkcbr.generators.base import Pages
 from linkcbr.generators.data import Table, table_of
+from linkcbr.generators.macros import unwrap
+from linkcbr.generators.node import MIN_EXAMPLES
+from linkcbr.model import Page
+from linkcbr.names import bare_path, folder_of
+from linkcbr.urls import unescape
 
 _EXPRESSION = re.compile(r"\{\{-?(.*?)-?\}\}|\{%.*%\}", re.DOTALL)
 _DATE = re.compile(r"^.*?(\d{4}-\d\d-\d\d)-")
@@ -31,6 +41,43 @@ def permalink_of(name: str, data: Table) -> Permalink:
         return Permalink("*")
     address = _EXPRESSION.sub(lambda found: _evaluated(found[1] or "", name, data), written.strip())
     return Permalink(re.sub("(?<![^/])index.html$", "", re.sub(r"/(?:\.?/)+", "/", "/" + address)[1:]))
+
+
+def with_learnt_addresses(pages: Pages) -> Pages:
+    """Each page whose address has a star, at the one address among the site's links that fits it.
+
+    Failing that it gets the default address, which counts as known if a few others of its folder are found at theirs.
+    """
+    computed = [page for page in pages.values() if not page.is_address_known]
+    links = (unwrap(href) for page in pages.values() for href in page.hrefs) if computed else ()
+    paths = {
+        bare_path(unescape(link.target.partition("#")[0]))[1:] for link in links if link and link.target[:1] == "/"
+    }
+    by_last_part = defaultdict(list)
+    for path in sorted(paths - {bare_path(page.address) for page in pages.values()}):
+        by_last_part[posixpath.basename(path)].append(path)
+    globs = {page.name: _glob(page) for page in computed}
+    uses, found = Counter(globs.values()), {}
+    for name, glob in globs.items():
+        default, fitting = default_address(name), fnmatch.filter(by_last_part[posixpath.basename(glob)], glob)
+        if pages[name].address == "*" and default.rstrip("/") in paths:
+            found[name] = default
+        elif len(fitting) == 1 and uses[glob] == 1:
+            found[name] = fitting[0] + (".html" if pages[name].address.endswith(".html") else "/")
+    usual = Counter(folder_of(name) for name, address in found.items() if address == default_address(name))
+    return {
+        page.name: replace(
+            page,
+            address=found.get(page.name, default_address(page.name)),
+            is_address_known=page.name in found or usual[folder_of(page.name)] >= MIN_EXAMPLES,
+        )
+        for page in computed
+    }
+
+
+def _glob(page: Page) -> str:
+    """Code that decides a whole address nearly always ends it with the file's own name."""
+    return f"*/{_variable('page.fileSlug', page.name, {})}" if page.address == "*" else bare_path(page.address)
 
 
 def default_address(name: str) -> str:

@@ -95,6 +95,10 @@ class Script:
                 equals = next((end for end in range(at, min(at + 40, len(tokens))) if tokens[end].says("=", ";")), at)
                 if tokens[equals].says("=") and tokens[at + 2].says("=", ":"):
                     bind(after.text, expression_at(tokens, equals + 1))
+            elif token.says("const", "let", "var") and after.kind == "{" and tokens[at + 2].says("="):
+                whole = expression_at(tokens, at + 3)
+                for names in split(after.inside, ","):
+                    bind(names[-1].text, [Token("(", inside=whole), Token("sign", "."), names[0]])
             elif token.says("function") and after.kind == "word":
                 bind(after.text, expression_at(tokens, at))
             elif (token.says("export") and after.says("default")) or (token.says("exports") and after.says("=")):
