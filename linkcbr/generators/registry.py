@@ -15,7 +15,7 @@ from linkcbr.generators.mkdocs.generator import MkDocs
 from linkcbr.generators.obsidian import Obsidian, Quartz
 from linkcbr.generators.repository import Repository
 from linkcbr.generators.sphinx.generator import Sphinx
-from linkcbr.generators.starlight import Starlight
+from linkcbr.generators.starlight.generator import Starlight
 from linkcbr.generators.vitepress import VitePress
 from linkcbr.generators.zola import Zola
 

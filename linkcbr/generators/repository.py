@@ -114,7 +114,9 @@ class RepositoryLinks(Links["Repository"]):
 class Repository(Generator):
     name = "Markdown"
     links: ClassVar[type[Links[Any]]] = RepositoryLinks
-    dialect = Dialect((*WIKI_RULES, *USUAL_RULES), is_githubs=True, link_forms={hrefs.WIKI: wikilink_around})
+    dialect = Dialect(
+        (*WIKI_RULES, *USUAL_RULES), is_githubs=True, has_ids_in_html=True, link_forms={hrefs.WIKI: wikilink_around}
+    )
     mdx: Dialect | None = MDX
     finds_by_ending = True  # `[[b/c]]` finds a/b/c.md
     _others: frozenset[str] = frozenset()  # the folders of projects that lie in it

@@ -18,7 +18,9 @@ from linkcbr.generators.data import glob_matcher, table_of, text_of, texts_of
 from linkcbr.generators.javascript.literals import is_literal
 from linkcbr.generators.links import Ending, Spelling, Start, not_checked
 from linkcbr.generators.macros import has_macro
-from linkcbr.generators.node import NodeGenerator, NodeLinks, as_folder, expanded, site_address, values_at
+from linkcbr.generators.node.generator import NodeGenerator
+from linkcbr.generators.node.links import NodeLinks
+from linkcbr.generators.node.values import as_folder, expanded, site_address, values_at
 from linkcbr.model import Page
 from linkcbr.site import Destination, Reach
 from linkcbr.sources import beside

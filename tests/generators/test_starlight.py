@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support.builds import assert_true_to_build, node_program
 from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
@@ -92,6 +94,12 @@ def test_a_page_outside_a_known_sidebar_is_an_orphan(tmp_path, sidebar, orphans)
     assert opened(tmp_path, project(own=sidebar) | pages).check().orphans == orphans
 
 
+@pytest.mark.parametrize(("version", "bad"), [("^5.1.0", ["#done-"]), ("6.0.0", ["#done"]), ("catalog:", [])])
+def test_a_last_hyphen_in_an_id_depends_on_the_version_of_astro(tmp_path, version, bad):
+    files = project() | {DOCS + "index.md": titled("Home", "## Done ✅\n\n" + links("#done", "#done-"))}
+    assert broken(tmp_path, files | {"package.json": json.dumps({"dependencies": {"astro": version}})}) == bad
+
+
 def test_astro_without_starlight_is_not_taken_for_it(tmp_path):
     assistant = opened(tmp_path, {"astro.config.mjs": "export default {}"} | studio(folder=DOCS))
     assert any("Astro's addresses are not known" in warning for warning in assistant.site.warnings)
@@ -112,7 +120,7 @@ def test_true_to_a_real_build(tmp_path):
     )
     files |= examples(DOCS, "/site/my-guides/firing/") | mentions(DOCS, places, ".mdx", imports)
     files |= {
-        "package.json": '{"type": "module", "dependencies": {"astro": "*", "@astrojs/starlight": "*"}}',
+        "package.json": '{"type": "module", "dependencies": {"astro": "^7.0.0", "@astrojs/starlight": "*"}}',
         "src/content.config.ts": COLLECTIONS,
         DOCS + "index.md": titled("Home", SENTENCES[0]),
         DOCS + "My Guides/firing.md": titled(

@@ -46,6 +46,7 @@ class Dialect:
     rules: tuple[Rule, ...]
     slug: Callable[[str], str | None] = slugs.github  # None for a heading whose id only the build knows
     are_ids_known: bool = True  # False: `slug` is a guess
+    has_ids_in_html: bool = False  # a heading that is written in HTML gets an id too
     is_githubs: bool = False  # ids keep an emoji's name, and the space beside an image, a comment or an anchor
     first_repeat: int = 1  # the number that an id gets when it is used for the second time
     is_python_markdown: bool = False  # which departs from CommonMark in the basics

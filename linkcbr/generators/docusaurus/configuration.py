@@ -9,7 +9,8 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.generators.data import Table, parse_data, table_of, text_of, texts_of
 from linkcbr.generators.docusaurus.sections import Section
 from linkcbr.generators.javascript.literals import Computed
-from linkcbr.generators.node import NodeGenerator, as_folder, list_of, values_at
+from linkcbr.generators.node.generator import NodeGenerator
+from linkcbr.generators.node.values import as_folder, list_of, values_at
 
 _DEFAULTS = {"docs": ("docs", "docs"), "blog": ("blog", "blog"), "pages": ("src/pages", "")}  # folder and route
 _LISTINGS = ("", "archive", "authors*", "page/*", "tags*", "rss.xml", "atom.xml", "feed.json")  # of a blog

@@ -25,7 +25,8 @@ from linkcbr.generators.docusaurus.links import DocusaurusLinks
 from linkcbr.generators.docusaurus.sections import Section
 from linkcbr.generators.docusaurus.sidebars import Sidebars
 from linkcbr.generators.javascript.literals import is_literal
-from linkcbr.generators.node import NodeGenerator, as_folder, site_address, values_at
+from linkcbr.generators.node.generator import NodeGenerator
+from linkcbr.generators.node.values import as_folder, site_address, values_at
 from linkcbr.model import Label, Page
 from linkcbr.sources import beside
 
@@ -101,7 +102,7 @@ class Docusaurus(NodeGenerator):
         if page not in self._outlines:
             self._outlines[page] = None
             with suppress(OSError, PageError):
-                self._outlines[page] = Markdown(self.mdx).read(
+                self._outlines[page] = Markdown(self.dialect).read(
                     page.living, self.sources.read(page.file), page.file, True
                 )
         return self._outlines[page]

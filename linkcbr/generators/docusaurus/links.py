@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from linkcbr import urls
 from linkcbr.generators.links import Ending, Spelling, Start, not_checked, relative_path
-from linkcbr.generators.node import NodeLinks
+from linkcbr.generators.node.links import NodeLinks
 from linkcbr.model import Page
 from linkcbr.site import Destination, Reach
 from linkcbr.sources import beside

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.generators.data import Table, glob_matcher, texts_of
-from linkcbr.generators.node import as_folder, expanded
+from linkcbr.generators.node.values import as_folder, expanded
 
 _NUMBER = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
 _DATED = re.compile(r"(.*)(\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(.*)")

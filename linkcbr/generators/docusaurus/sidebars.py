@@ -6,7 +6,8 @@ from typing import Any
 from linkcbr.generators.data import table_of, text_of, texts_of
 from linkcbr.generators.docusaurus.sections import Section
 from linkcbr.generators.javascript.literals import Computed
-from linkcbr.generators.node import NodeGenerator, as_folder, values_at
+from linkcbr.generators.node.generator import NodeGenerator
+from linkcbr.generators.node.values import as_folder, values_at
 
 
 class Sidebars:

@@ -6,7 +6,8 @@ from typing import Any
 
 from linkcbr.generators.data import glob_matcher, table_of, text_of, texts_of
 from linkcbr.generators.javascript.literals import Computed
-from linkcbr.generators.node import NodeGenerator, as_folder, expanded, manifest_in, packages_of
+from linkcbr.generators.node.generator import NodeGenerator
+from linkcbr.generators.node.values import as_folder, expanded, manifest_in, packages_of
 from linkcbr.sources import beside
 
 TEMPLATES = (

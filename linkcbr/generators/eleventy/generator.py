@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from linkcbr.formats.markdown import slugs
-from linkcbr.formats.markdown.dialect import Dialect, rule
+from linkcbr.formats.markdown.dialect import Dialect, Rule, rule
 from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
@@ -24,7 +24,8 @@ from linkcbr.generators.eleventy.links import EleventyLinks
 from linkcbr.generators.eleventy.permalinks import default_address, permalink_of, with_learnt_addresses
 from linkcbr.generators.hosting import host_redirects
 from linkcbr.generators.javascript.literals import Computed
-from linkcbr.generators.node import NodeGenerator, manifest_in, packages_of
+from linkcbr.generators.node.generator import NodeGenerator
+from linkcbr.generators.node.values import manifest_in, packages_of
 from linkcbr.model import Page
 
 if TYPE_CHECKING:
@@ -64,13 +65,20 @@ class Eleventy(NodeGenerator):
         self._unread: list[str] = []
         self._cascade = Cascade(self, configuration)
         own_ids = configuration.has("markdown-it-attrs")
-        rules = (container, *COMMONMARK, _comment, macro, attributes if own_ids else inert(attributes))
+        rules: tuple[Rule, ...] = (
+            container,
+            *COMMONMARK,
+            _comment,
+            macro,
+            attributes if own_ids else inert(attributes),
+        )
         rules += (bare_url if configuration.has("linkify") else inert(bare_url), inert(emoji), formula)
         is_standard = configuration.has_standard_ids
         self.dialect = Dialect(
             rules if configuration.has_indented_code else without_indented_code(rules),
             slug=slugs.eleventy,
             are_ids_known=is_standard,
+            has_ids_in_html=is_standard,
             first_repeat=2 if configuration.has("IdAttributePlugin") else 1,
             has_definition_lists=configuration.has("markdown-it-deflist"),
             has_macros=configuration.values.get("markdownTemplateEngine") is not False,

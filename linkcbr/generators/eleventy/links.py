@@ -9,7 +9,8 @@ from linkcbr import urls
 from linkcbr.generators.data import text_of
 from linkcbr.generators.links import Ending, Spelling, Start, not_checked
 from linkcbr.generators.macros import Wrapper, unwrap
-from linkcbr.generators.node import NodeLinks, as_folder
+from linkcbr.generators.node.links import NodeLinks
+from linkcbr.generators.node.values import as_folder
 from linkcbr.model import Page
 from linkcbr.site import Destination, Reach
 

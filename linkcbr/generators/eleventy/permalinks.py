@@ -14,7 +14,7 @@ from linkcbr.formats.values import parse_time
 from linkcbr.generators.base import Pages
 from linkcbr.generators.data import Table, table_of
 from linkcbr.generators.macros import unwrap
-from linkcbr.generators.node import MIN_EXAMPLES
+from linkcbr.generators.node.links import MIN_EXAMPLES
 from linkcbr.model import Page
 from linkcbr.names import bare_path, folder_of
 from linkcbr.urls import unescape

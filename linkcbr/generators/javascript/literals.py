@@ -61,8 +61,11 @@ class Script:
             if name in self._imports:
                 return self._imported(*self._imports[name])
             value = self._value(self._expressions[name]) if name in self._expressions else Computed(name)
-            is_extended = isinstance(value, list) and any(f"{name}.{verb}(" in self.text for verb in ("push", "splice"))
-            return [*value, Computed()] if is_extended else value
+            if isinstance(value, list) and any(
+                f"{name}.{verb}(" in self.text for verb in ("push", "unshift", "splice")
+            ):
+                return [*value, Computed()]
+            return value
         except RecursionError:
             return Computed(name)
         finally:
@@ -214,7 +217,7 @@ class Script:
         return self._value(expression_at(body, returns[0] + 1)) if len(returns) == 1 else None
 
     def _array(self, tokens: Tokens) -> list[Any]:
-        items = []
+        items: list[Any] = []
         for item in split(tokens, ","):
             if item[0].says("..."):
                 items += spread if isinstance(spread := self._value(item[1:]), list) else [Computed()]

@@ -63,7 +63,7 @@ def _masked_html(masker: Masker, start: int, end: int) -> str:
         return f'{found[1]}"{escape(href).replace("{", "&#123;")}"'
 
     html = re.sub(_HREF, attribute, masker.text[start:end])
-    if "<h" in html and not masker.dialect.is_githubs:  # only GitHub gives an id to a heading in HTML
+    if "<h" in html and not masker.dialect.has_ids_in_html:
         html = re.sub(r"<(h[1-6])>", r"<\1 >", html)
     if "{" in html:
         html, macros = re.subn(MACRO, GAP if masker.dialect.has_macros else r"\g<0>", html)

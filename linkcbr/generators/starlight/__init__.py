@@ -1,0 +1,1 @@
+"""Starlight, the theme for documentation of Astro."""
