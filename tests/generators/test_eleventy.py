@@ -92,6 +92,12 @@ def test_a_new_link_is_spelt_as_the_others_are(tmp_path, body, href):
     assert f"[{FIRING}]({href})" in written(tmp_path, project(body) | studio(f"[{FIRING}]({href})"))
 
 
+def test_the_sites_own_host_is_learnt_from_its_links(tmp_path):
+    full = links(*(f"https://example.org/{name}/" for name in ("glaze", "wheel", "diary")))
+    files = project() | studio(f"[{FIRING}](https://example.org/firing/)") | {"list.md": full}
+    assert f"[{FIRING}](/firing/)" in written(tmp_path, files)
+
+
 def test_under_a_prefix_the_safe_link_is_relative(tmp_path):
     assert f"[{FIRING}](../firing/)" in written(tmp_path, project(options="pathPrefix: '/site/'") | studio("guide"))
 

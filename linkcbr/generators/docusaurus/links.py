@@ -70,7 +70,9 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
             return super().paths(page, target, own, other)
         (here, own_name), (there, name) = project.place_of(own), project.place_of(other)
         is_near = here.options is there.options and here.locale == there.locale
-        if not is_near and (release := project.release_of(other)):  # a post or a page sends its readers to the release
+        if not (is_near or self.is_built) and (
+            release := project.release_of(other)
+        ):  # a post or a page sends its readers to the release
             target = replace(target, address=release.address)
         found = super().paths(page, target, None, None)
         address = urls.composed(target.address).removeprefix(f"{there.locale}/" * bool(there.locale))
@@ -81,6 +83,7 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
         if is_near and here.kind != "pages":  # whose links by file only the latest releases follow
             name = urls.composed(name)
             found = self._starts(Ending.SOURCE, name, urls.composed(own_name)) | found
+            found.pop(Spelling(Start.FULL, Ending.SOURCE), None)
             from_site = relative_path(f"{there.folder.as_posix()}/{name}", f"{project.folder.as_posix()}/_")
             found[Spelling(Start.ROOTED, Ending.SOURCE)] = "/" + from_site
             if project.are_parted_by_translation(own, other):

@@ -1,7 +1,7 @@
 """The base of the four generators."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,8 @@ from linkcbr.generators.hosting import as_glob, host_redirects
 from linkcbr.generators.javascript.literals import Script
 from linkcbr.model import Page
 from linkcbr.names import bare_path
-from linkcbr.sources import beside
+from linkcbr.site import Site
+from linkcbr.sources import Sources, beside
 
 if TYPE_CHECKING:
     from linkcbr.formats.markdown.page import MarkdownPage
@@ -29,18 +30,17 @@ class NodeGenerator(Generator):
     makes_pages = False  # a plugin may add folders of pages
     locales: tuple[str, ...] = ()  # the first parts of addresses below which the site stands in another language
 
-    def __init__(self, folder: Path, *rest: Any) -> None:
+    def __init__(self, folder: Path, sources: Sources) -> None:
         self.static: list[Path] = []  # the folders whose files are published as they are
         self.computed_routes: list[str] = []  # globs of the addresses that only a build could list
         self.moved: dict[str, str] = {}  # the redirects, from paths that may have placeholders
-        super().__init__(folder, *rest)
+        super().__init__(folder, sources)
         self.moved |= host_redirects(self, self.static)
 
     def read_script(self, path: Path | None = None) -> Script:
         """By default the configuration."""
-        return Script(
-            path or self.configuration_in(self.folder) or self.folder / self.configurations[0], self.read_text
-        )
+        path = path or self.configuration_in(self.folder) or self.folder / self.configurations[0]
+        return Script(path, self.read_text)
 
     def path_to(self, value: Any, default: str) -> Path:
         """A path that the configuration gives from the project's folder."""
@@ -86,6 +86,15 @@ class NodeGenerator(Generator):
             if "*" not in as_glob(old) and (name := names.get(bare_path(urls.unescape(path).lstrip("/")))):
                 found[urls.unescape(old).lstrip("/")] = urls.escape(name) + sign + fragment
         return {old: new for old, new in found.items() if old and old not in pages}
+
+    def assemble(
+        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
+    ) -> Site:
+        """Where the configuration names no host, the site's links to itself may."""
+        if base_url is None and self.base_url and self.base_url.startswith("/"):
+            inferred = urls.infer_address(pages.values())
+            base_url = inferred if "/" + inferred.split("/", 3)[3] == self.base_url else None
+        return super().assemble(pages, files, unbuilt, base_url, warnings)
 
     def menu_of(self, pages: Pages, addresses: Iterable[str], is_whole: bool) -> list[str]:
         """The menu that links to these addresses, and unless `is_whole` to others that are not known."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from linkcbr import urls
 from linkcbr.generators.hosting import as_glob
-from linkcbr.generators.links import Links, Spelling, not_checked
+from linkcbr.generators.links import Links, Spelling, Start, not_checked
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.model import Kind, Page
 from linkcbr.names import bare_path, folder_of
@@ -53,18 +53,27 @@ class NodeLinks(Links[Own]):
         """Where ids are guessed, only one that a link has already, or one on which all the usual rules agree."""
         blocks = [target.blocks[anchor.block] for anchor in target.anchors if anchor.id == name and anchor.block >= 0]
         heading = next((block for block in blocks if block.kind is Kind.HEADING), None)
-        if self.generator.dialect.are_ids_known:
+        if self.generator.dialect.are_ids_known or self.is_built:
             return None if heading and heading.level == 1 else name  # themes show a title without its id
         words = target.words(heading) if heading else ""
         is_plain = _PLAIN_HEADING.fullmatch(words) and name == words.lower().replace(" ", "-")
         return name if (target.name, name) in self._linked_ids or (is_plain and self._do_ids_work) else None
 
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
-        return {} if self.are_addresses_misread else super().paths(page, target, own, other)
+        """A full URL would lead away from a preview, and from a copy of the site in another language or version."""
+        found = {} if self.are_addresses_misread else super().paths(page, target, own, other)
+        return {spelling: path for spelling, path in found.items() if spelling.start is not Start.FULL}
+
+    @property
+    def is_built(self) -> bool:
+        """Whether the built site was read, so that every address and id is known."""
+        return self.site.resolver is None
 
     @cached_property
     def are_addresses_misread(self) -> bool:
         """Whether most links that name a page from the top lead to none, as when code moves all the pages."""
+        if self.is_built:
+            return False
         rooted = {href: page for page, href in self.written() if re.fullmatch(r"/[^.#]+(?:\.html)?(?:#.*)?", href)}
         places = {(found.reach, found.target) for found in (self.follow(page, href) for href, page in rooted.items())}
         failing = sum(reach not in (Reach.PAGE, Reach.FILE) for reach, _ in places)

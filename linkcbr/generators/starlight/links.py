@@ -39,7 +39,9 @@ class StarlightLinks(NodeLinks["Starlight"]):
 
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
         found = super().paths(page, target, own, other)
-        for ending in (Ending.FILE, Ending.FOLDER, Ending.BARE) if found else ():
+        if self.is_built or not found:
+            return found
+        for ending in (Ending.FILE, Ending.FOLDER, Ending.BARE):
             found[Spelling(Start.ROOTED, ending)] = self._prefix + found[Spelling(Start.SLASH, ending)][1:]
         is_prefix_known = self.generator.is_base_known or self._prefixes.total() >= MIN_EXAMPLES
         return {
