@@ -1,6 +1,7 @@
 """The edits that keep links working when files are renamed or moved."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -83,7 +84,7 @@ def _links_at_stake(site: Site, positions: Positions, names: dict[str, str]) -> 
                 if page.name in names or any(name in file.text or urls.escape(name) in file.text for name in downloads):
                     wanted.update(link.href for link in file.source.links)
         for href, found in zip(wanted, positions.occurrences(page, list(wanted)) if wanted else (), strict=True):
-            link = site.resolve_directly(page, href), speller.votes(page, [href])
+            link = site.resolve_directly(page, href), speller.votes(page, [re.sub(r"\?[^#]*", "", href)])
             yield from (_Link(page, each, *link) for each in found)
 
 
@@ -112,7 +113,10 @@ class _After:
             return hrefs.tagged(form, target if has_suffix else target.rpartition(".")[0])
         with suppress(EditError):
             fragment = link.leads.fragment or None
-            return self._speller.href(page, site.pages[target], fragment, [link.spelling], file.format.escape, form)
+            new = self._speller.href(page, site.pages[target], fragment, [link.spelling], file.format.escape, form)
+            query = re.search(r"\?[^#]*", old.partition("#")[0]) if form in ("", hrefs.HTML) else None
+            path, sign, section = new.partition("#")
+            return path + query[0] + sign + section if query else new
         return None
 
     def _to_file(self, link: _Link, target: str) -> str | None:

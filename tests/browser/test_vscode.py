@@ -39,8 +39,9 @@ def test_vscode_shows_a_proposal_writes_it_and_completes_an_address(tab, project
 
         for _ in range(10):
             tab.keyboard.press("ArrowLeft")
+        tab.locator(".lightBulbWidget, .glyph-margin-widgets [class*='lightbulb']").first.wait_for()
         tab.keyboard.press("Control+.")
-        tab.locator(".action-widget").get_by_text(f"Link “{KILN}”").wait_for()
+        tab.locator(".action-widget").get_by_text(f"Link “{KILN}” to").wait_for()
         tab.keyboard.press("Enter")
         expect(text).to_contain_text(f"read the [{KILN}](guide/kiln.md) twice.", timeout=PATIENCE)
 
@@ -62,5 +63,7 @@ def test_vscode_starts_nothing_in_a_workspace_that_is_not_trusted(tab, project, 
         tab.keyboard.press("Control+End")
         tab.keyboard.type("[a](./gu", delay=30)
         tab.keyboard.press("Control+Space")
-        tab.locator(".suggest-widget").get_by_text("guide/").wait_for()  # VS Code's own, so extensions have started
+        tab.locator(".suggest-widget").get_by_text(
+            "guide/"
+        ).first.wait_for()  # VS Code's own, so extensions have started
     assert not (tmp_path / "started").exists()

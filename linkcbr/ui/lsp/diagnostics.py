@@ -17,7 +17,7 @@ class Diagnostics:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._checks: dict[OpenFile, asyncio.Task[None]] = {}
-        self._offers: dict[OpenFile, str] = {}
+        self._shown: dict[OpenFile, tuple[int, Findings]] = {}  # with the version of the text
 
     def schedule(self, file: OpenFile) -> None:
         if check := self._checks.get(file):
@@ -28,17 +28,19 @@ class Diagnostics:
     def clear(self, file: OpenFile) -> None:
         if check := self._checks.pop(file, None):
             check.cancel()
-        self._offers.pop(file, None)
+        self._shown.pop(file, None)
         self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(file.uri, []))
 
     async def _check(self, file: OpenFile) -> None:
         server = self._server
         await asyncio.sleep(PAUSE_SECONDS)
         found = await server.ask(file.uri, findings, file.opened_as) or Findings([], [])
+        before, self._shown[file] = self._shown.get(file), (file.version, found)
+        if before == self._shown[file]:  # each report makes an editor ask for the code actions again
+            return
         marks = [*map(_of_broken, found.broken), *map(_of_missing, found.missing)]
         server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(file.uri, marks, file.version))
-        before, self._offers[file] = self._offers.get(file), found.offer
-        if before != found.offer:
+        if before is None or before[1].offer != found.offer:
             for other in server.files.values():
                 if other is not file and other.project is file.project is not None:
                     self.schedule(other)
@@ -77,7 +79,7 @@ def register(server: Server) -> None:
 def _of_missing(missing: Missing) -> types.Diagnostic:
     """Editors draw a hint more faintly, which suits text that its author has finished with."""
     proposal = missing.proposal
-    message = f"Could link to {link_of(proposal)} ({percent(proposal.probability)}: {proposal.reasons[0]})"
+    message = f"Could link to {link_of(proposal)} ({percent(proposal.probability)})"
     severity = types.DiagnosticSeverity.Information if missing.is_new else types.DiagnosticSeverity.Hint
     return types.Diagnostic(lsp_range(missing.range), safe(message), severity, code="missing-link", source="linkcbr")
 
