@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from linkcbr.propose.engine import Engine
     from linkcbr.propose.explanation import Case, Explanation
 
-_UNKNOWN_ID = "no proposal has this id on this site; give the path that `suggest` had, or run that again."
+_UNKNOWN_ID = "no proposal has this id on this site; run `suggest` again to list the ids."
 
 
 class _SavedProposals(msgspec.Struct):

@@ -50,7 +50,7 @@ def read_baseline(path: Path) -> set[Known]:
     try:
         numbered = list(numbered_lines(path.read_bytes()))
     except OSError as error:
-        raise LinkcbrError(f"cannot be read ({error.strerror}); --update-baseline makes a baseline.", path) from None
+        raise LinkcbrError(f"cannot be read ({error.strerror}); check its name and permissions.", path) from None
     lines = [(number, line) for number, line in numbered if not line.startswith("#")]
     if numbered:
         _check_header(path, lines[0][1] if lines else "")

@@ -69,6 +69,6 @@ def kinds_named(written: Iterable[str]) -> set[Fault]:
         plain = name.lower().replace("_", "-")
         named = [kind for kind in Fault if plain in ("all", kind, f"{kind}s", f"{kind}-link", f"{kind}-links")]
         if not named:
-            raise LinkcbrError(f"`{name}` is no kind of finding; choose from {', '.join(Fault)} and all.")
+            raise LinkcbrError(f"`{name}` is not a kind of finding; choose from {', '.join(Fault)} and all.")
         kinds.update(named)
     return kinds

@@ -133,7 +133,7 @@ class Triage:
                 raise LinkcbrError('a collaborative row is a reviewer and a verdict; write it like "editor rejected".')
             return f"{reviewer_name(name, Path())} {verdict}"
         if not self.feature_of(table, written) or (table in WORD_TABLES and len(words(written)) != 1):
-            raise LinkcbrError(f"`{written}` cannot be a row of the {table} table; give one word that has a meaning.")
+            raise LinkcbrError(f"`{written}` cannot be a row of the {table} table; give one word, and not a stop word.")
         return author_feature(written)
 
     def _site_language(self) -> str:

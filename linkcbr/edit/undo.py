@@ -116,7 +116,7 @@ class History:
             try:
                 left.append(self._undo_file(written, record.site, ids, undone) if ids & {*written.ids} else written)
             except OSError as error:
-                why = f"it cannot be restored ({error.strerror}); mend that and undo again."
+                why = f"it cannot be restored ({error.strerror}); correct that, and run the same command again."
                 undone.refused.append(KeptFile(shown_path(self._files.expected_path(written, record.site)), why))
                 left.append(written)
         try:

@@ -67,5 +67,5 @@ def generator_named(name: str) -> type[Generator]:
     """For the setting `generator`."""
     kinds = {kind.name.lower().split()[-1]: kind for kind in (*GENERATORS, *PLAIN)}
     if (kind := kinds.get(name.strip().lower().rpartition(" ")[2])) is None:
-        raise LinkcbrError(f"correct the setting `generator`: `{name}` is none of {', '.join(kinds)}.")
+        raise LinkcbrError(f"correct the setting `generator`: `{name}` is not one of {', '.join(kinds)}.")
     return kind

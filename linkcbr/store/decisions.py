@@ -157,7 +157,9 @@ class DecisionStore:
         except Timeout:
             raise LinkcbrError("another linkcbr is still writing decisions here; try again.", path) from None
         except OSError as error:
-            raise LinkcbrError(f"cannot record the decision ({error.strerror}); make room or access.", path) from None
+            raise LinkcbrError(
+                f"cannot record the decision ({error.strerror}); check the permissions and the free space.", path
+            ) from None
         keys = {entry.key for entry in entries}
         replaced = tuple(old for old in before.current.get(reviewer, []) if old.key in keys)
         return Recorded(tuple(entries), path, is_first, self.place.is_shared, replaced)
@@ -188,7 +190,7 @@ def _parse(path: Path, warnings: list[str]) -> list[Decision]:
         elif line.startswith(_MERGE_MARKERS):
             warnings.append(f"{path}:{number}: a merge marker; both sides were read, so just delete this line.")
         elif (version := _version(line)) is None:
-            warnings.append(f"{path}:{number}: this line is damaged and was skipped; mend it or delete it.")
+            warnings.append(f"{path}:{number}: this line is damaged and was skipped; correct it or delete it.")
         elif version > FORMAT:
             raise LinkcbrError(f"these decisions are in the newer format {version}; upgrade linkcbr.", path, number)
     return entries

@@ -53,7 +53,8 @@ class _Commands(click.Group):
 def cli() -> None:
     """Find the links that a site is missing, and write them.
 
-    PATH is a folder of HTML, a Markdown project, one page of either, or a URL. It defaults to the current folder.
+    Most commands take a PATH: a project's folder, a folder of HTML, one page, or a URL. The default is the current
+    folder. Start with `linkcbr suggest`.
     """
 
 

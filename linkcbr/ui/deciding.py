@@ -1,39 +1,45 @@
 """What the commands that record decisions share."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from linkcbr.errors import LinkcbrError
+from linkcbr.ui.remedies import command_for
 from linkcbr.ui.terminal import safe
 
 if TYPE_CHECKING:
     from linkcbr.decisions.feedback import Feedback
     from linkcbr.store.decisions import Decision, Recorded
 
-id_option = click.option("--id", "ids", metavar="ID", multiple=True, help="A proposal, as `suggest` showed it.")
-forget_option = click.option("--forget", is_flag=True, help="Take the decision back.")
+id_option = click.option(
+    "--id", "ids", metavar="ID", multiple=True, help="The id that was listed with a proposal. May be repeated."
+)
+forget_option = click.option("--forget", is_flag=True, help="Remove this decision instead of recording it.")
 
 _DONE = {"accept": "Accepted", "reject": "Rejected", "override": "Set", "forget": "Forgot"}
 
 
-def forget_ids(feedback: "Feedback", written: Sequence[str]) -> "Recorded":
+def forget_ids(feedback: "Feedback", written: Sequence[str], options: dict[str, Any]) -> "Recorded":
     """All of them, or none."""
     ids = [key.strip().lower() for key in written]
     for key in ids:
         deciders = feedback.deciders(key)
         if not deciders:
-            raise LinkcbrError(f"no decision on {key} stands; the ids of those that do are in {feedback.folder}.")
+            raise LinkcbrError(f"there is no decision on {key}; the recorded decisions are in {feedback.folder}.")
         if feedback.reviewer not in deciders:
-            raise LinkcbrError(f"{deciders[0]} decided on {key}; add --reviewer {deciders[0]} to take that back.")
+            command = command_for("reject", options, "--forget", "--id", key, "--reviewer", deciders[0])
+            raise LinkcbrError(f"{deciders[0]} decided on {key}; `{command}` takes that back.")
     return feedback.forget(ids)
 
 
 def forgotten(recorded: "Recorded", what: str) -> "Recorded":
     """`recorded`, or an error if there was no decision on `what` to forget."""
     if not recorded.entries:
-        raise LinkcbrError(f"{recorded.reviewer} has no decision on {what}; check its spelling, and --reviewer.")
+        raise LinkcbrError(
+            f"{recorded.reviewer} has no decision on {what}; check the spelling, or name another --reviewer."
+        )
     return recorded
 
 
@@ -54,7 +60,7 @@ def say_where(recorded: "Recorded") -> None:
         advice = (
             "Commit that folder to share them."
             if recorded.is_shared
-            else "This site has no project folder where they could be shared without being published."
+            else "They are not kept with the site, because it has no folder that stays unpublished."
         )
         click.echo(safe(f"Your decisions are kept in {recorded.path}. {advice}"), err=True)
 

@@ -1,12 +1,13 @@
 """The options that commands share, and opening the site that they name."""
 
-import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from linkcbr.errors import LinkcbrError
+from linkcbr.ui.remedies import with_whole_commands
 from linkcbr.ui.terminal import ProgressLine, dim, warn
 
 if TYPE_CHECKING:
@@ -26,34 +27,38 @@ def _all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 site_options = _all_of(
     click.argument("path", default="."),
-    click.option("--base-url", metavar="URL", help="Where the site is published, if its pages do not say."),
-    click.option("--source", metavar="DIR", help="The Markdown that the HTML was built from."),
-    click.option("--generator", metavar="NAME", help="What the sources are written for, if linkcbr mistakes it."),
-    click.option("--content", metavar="SELECTOR", help="CSS selector of each page's own content."),
-    click.option("--include", metavar="GLOB", multiple=True, help="Read only these pages."),
-    click.option("--exclude", metavar="GLOB", multiple=True, help="Leave these pages out."),
+    click.option("--base-url", metavar="URL", help="The site's public address, if its pages do not give it."),
+    click.option("--source", metavar="DIR", help="For built HTML: the folder of sources that it was built from."),
+    click.option("--generator", metavar="NAME", help="The site's generator, such as hugo, if detection gets it wrong."),
+    click.option("--content", metavar="SELECTOR", help="The CSS selector for the main content of each page."),
+    click.option("--include", metavar="GLOB", multiple=True, help="Read only the pages that match. May be repeated."),
+    click.option("--exclude", metavar="GLOB", multiple=True, help="Leave out the pages that match. May be repeated."),
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
 )
 filter_options = _all_of(
     click.option(
-        "--top", metavar="N", type=click.IntRange(min=1), help="At most N for each page.  [default: 5 if it has links]"
+        "--top",
+        metavar="N",
+        type=click.IntRange(min=1),
+        help="At most N proposals for each page.  [default: 5, or all for a page without links]",
     ),
-    click.option("--min-probability", metavar="P", type=click.FloatRange(0, 1), help="From 0 to 1.  [default: 0.4]"),
+    click.option(
+        "--min-probability",
+        metavar="P",
+        type=click.FloatRange(0, 1),
+        help="Leave out proposals that are less likely than P.  [default: 0.4]",
+    ),
 )
-reviewer_option = click.option("--reviewer", metavar="NAME", help="Whose decisions.  [default: your name in git]")
+reviewer_option = click.option(
+    "--reviewer", metavar="NAME", help="Whose decisions to use and record.  [default: your name in git]"
+)
 
 
 def format_option(*more: str) -> Callable[[Command], Command]:
-    return click.option("--format", "form", type=click.Choice(["text", "json", *more]), default="text")
-
-
-def command_for(name: str, options: Mapping[str, Any], *more: str) -> str:
-    """The command `name` for the site that a command's `site_options` name, as it is typed."""
-    words = ["linkcbr", name, *([] if options["path"] == "." else [options["path"]])]
-    for option in ("base_url", "source", "generator", "content", "include", "exclude"):
-        for value in options[option] if isinstance(options[option], tuple) else filter(None, [options[option]]):
-            words += f"--{option.replace('_', '-')}", value
-    return shlex.join([*words, *more])
+    choices = click.Choice(["text", "json", *more])
+    return click.option(
+        "--format", "form", type=choices, default="text", help="The form of the output.  [default: text]"
+    )
 
 
 @contextmanager
@@ -66,6 +71,9 @@ def opened(path: str, no_cache: bool, reviewer: str | None = None, **settings: A
     try:
         assistant = Assistant(path, cache=not no_cache, reviewer=reviewer, progress=progress, **given)
         yield assistant
+    except LinkcbrError as error:
+        message = with_whole_commands(error.message, {"path": path, **settings})
+        raise LinkcbrError(message, error.path, error.line) from None
     finally:
         progress.clear()
     if summary := assistant.summary:

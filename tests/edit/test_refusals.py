@@ -84,7 +84,7 @@ def test_apply_says_that_it_wrote_a_link_whose_acceptance_it_could_not_record(pr
     (project / ".linkcbr").write_text("A file is in the way.")
     done = run("apply", "--id", key, cwd=project)
     assert (done.returncode, "Wrote 1 link" in done.stdout) == (1, True)
-    assert "did not record that as accepted" in done.stderr
+    assert "could not record the acceptance" in done.stderr
     assert opened(project).undo().restored
 
 

@@ -36,7 +36,7 @@ def test_diff_prints_a_patch_that_git_applies(tmp_path):
     patch = run("mend", "--diff", cwd=tmp_path).stdout
     assert snapshot(tmp_path) == before
     subprocess.run(["git", "apply"], input=patch.encode(), cwd=tmp_path, check=True)
-    assert run("mend", cwd=tmp_path).stdout == "No link leads nowhere.\n"
+    assert run("mend", cwd=tmp_path).stdout == "There are no broken or empty links.\n"
 
 
 def test_apply_writes_any_listed_choice_without_a_cache(tmp_path):

@@ -103,7 +103,7 @@ def test_the_setting_names_the_generator(tmp_path):
     files = MKDOCS | studio(folder="docs/") | {"README.md": page("Code"), "linkcbr.toml": 'generator = "Markdown"'}
     assert "README.md" in opened(tmp_path, files).site.pages
     assert "README.md" not in opened(tmp_path, files, generator="mkdocs").site.pages
-    with pytest.raises(LinkcbrError, match="none of mkdocs"):
+    with pytest.raises(LinkcbrError, match="not one of mkdocs"):
         opened(tmp_path, files, generator="frontpage")
 
 

@@ -3,19 +3,28 @@ from typing import Any
 
 import click
 
-from linkcbr.ui.options import command_for, filter_options, opened, reviewer_option, site_options
+from linkcbr.ui.options import filter_options, opened, reviewer_option, site_options
+from linkcbr.ui.remedies import command_for
 from linkcbr.ui.terminal import counted, safe
 
 
 @click.command()
-@site_options
 @filter_options
 @click.option(
-    "-o", "--output", metavar="FILE", help="Outside the site, or - for standard output.  [default: a temporary file]"
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Where to write it: a file outside the site, or - for standard output.  [default: a temporary file]",
 )
-@click.option("--format", "form", type=click.Choice(["html", "json"]), help="[default: html, unless FILE is .json]")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["html", "json"]),
+    help="The form of the report.  [default: html, unless FILE is .json]",
+)
 @click.option("--open", "opens", is_flag=True, help="Open the report in a browser.")
 @reviewer_option
+@site_options
 def command(output: str | None, form: str | None, opens: bool, **options: Any) -> None:
     """Write a report on the whole site, as one HTML file."""
     import tempfile

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.ui.options import command_for, format_option, opened, site_options
+from linkcbr.ui.options import format_option, opened, site_options
+from linkcbr.ui.remedies import command_for
 from linkcbr.ui.terminal import bold, counted, dim, place, safe
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from linkcbr.audit.kinds import Fault, Finding
 
 FOUND = 1
+USUAL_BASELINE = "linkcbr-baseline.jsonl"
 
 
 class _Result(NamedTuple):
@@ -24,32 +26,40 @@ class _Result(NamedTuple):
     failing: "set[Fault]"
     is_crawl: bool
     mend_command: str
+    update_command: str
     known: int = 0
     mended: int = 0  # in the baseline, and no longer found
 
 
 @click.command()
-@site_options
 @click.option(
     "--fail-on",
     metavar="KIND",
     multiple=True,
-    help="Also fail on these, or on `all`: draft, expired, orphan, unlinked, unreachable, redirect, vague, ambiguous, "
-    "navigation-only, dead-end.",
+    help="Also fail on these kinds of finding, or on `all`: draft, expired, orphan, unlinked, unreachable, redirect, "
+    "vague, ambiguous, navigation-only, dead-end.",
 )
-@click.option("--baseline", type=click.Path(path_type=Path), metavar="FILE", help="Pass over the findings in FILE.")
-@click.option("--update-baseline", is_flag=True, help="First write today's failures to that file.")
+@click.option(
+    "--baseline", type=click.Path(path_type=Path), metavar="FILE", help="Ignore the known findings that FILE lists."
+)
+@click.option("--update-baseline", is_flag=True, help="Record the current failures in the baseline.")
 @format_option("github", "markdown", "csv")
+@site_options
 def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_baseline: bool, **options: Any) -> None:
-    """List broken links and orphans.
+    """List broken links, and pages that nothing links to.
 
-    Exits with 1 if a link is broken, or on a finding of a kind that --fail-on names.
+    The exit status is 1 if a link is broken, or if there is a finding of a kind that --fail-on names. Links to other
+    sites are not checked.
     """
     from linkcbr.audit.findings import findings_of, gravest_first
     from linkcbr.audit.kinds import LACK_INBOUND, Fault, kinds_named
 
+    kinds = [word for kind in fail_on for word in ("--fail-on", kind)]
+    update = command_for("check", options, *kinds, "--baseline", str(baseline or USUAL_BASELINE), "--update-baseline")
     if update_baseline and baseline is None:
-        raise LinkcbrError("--update-baseline needs a file; name one with --baseline.")
+        raise LinkcbrError(f"--update-baseline needs a file; run `{update}`.")
+    if baseline is not None and not update_baseline and not baseline.exists():
+        raise LinkcbrError(f"there is no such baseline; `{update}` makes it.", baseline)
     failing = kinds_named(fail_on) | {Fault.BROKEN}
     with opened(**options) as assistant:
         further = failing - {Fault.BROKEN, Fault.ORPHAN}
@@ -58,7 +68,7 @@ def command(form: str, fail_on: tuple[str, ...], baseline: Path | None, update_b
     if checked.partial:
         failing -= LACK_INBOUND
     findings, is_crawl = gravest_first([*findings_of(checked), *more]), isinstance(assistant.location.origin, str)
-    result = _Result(checked, findings, failing, is_crawl, command_for("mend", options))
+    result = _Result(checked, findings, failing, is_crawl, command_for("mend", options), update)
     if baseline is not None:
         result = _against(baseline, result, assistant, update_baseline)
     forms = {"text": _text, "json": _json, "csv": _csv, "github": _annotations, "markdown": _markdown}
@@ -154,9 +164,10 @@ def _text(result: _Result) -> Iterator[str]:
     lines.append(", ".join(totals) + (f", besides {result.known:,} in the baseline." if result.known else "."))
     if checked.unchecked and not result.is_crawl:
         hrefs = f"{len(checked.unchecked):,} {'address' if len(checked.unchecked) == 1 else 'addresses'}"
-        lines.append(dim(f"Not checked: {hrefs} that only a build can follow, such as {checked.unchecked[0]}"))
+        lines.append(dim(f"Not checked: {hrefs} for which a build is needed, such as {checked.unchecked[0]}"))
     if broken:
         lines.append(dim(f"`{result.mend_command}` finds where broken links should lead."))
     if result.mended:
-        lines.append(f"{counted(result.mended, 'finding')} in the baseline can go; run with --update-baseline.")
+        gone = f"The baseline lists {counted(result.mended, 'finding')} that you have mended"
+        lines.append(safe(f"{gone}; `{result.update_command}` updates it."))
     yield "\n".join(lines)

@@ -5,6 +5,7 @@ import click
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.ui.options import format_option, opened, reviewer_option, site_options
+from linkcbr.ui.remedies import command_for
 from linkcbr.ui.terminal import bold, percent, safe
 
 if TYPE_CHECKING:
@@ -16,14 +17,15 @@ SHOWN_INFLUENCES = 4
 
 
 @click.command()
-@site_options
 @click.option("--id", "proposal_id", metavar="ID", help="The proposal to explain.")
 @reviewer_option
 @format_option()
+@site_options
 def command(form: str, proposal_id: str | None, **options: Any) -> None:
     """Show the evidence behind a proposal.
 
-    With a page for PATH and no id, show that page's case and how well its links would be found again.
+    Without --id, PATH must be one page. This then shows the page's keywords, and which of its links linkcbr would
+    propose if they were missing.
     """
     from linkcbr.ui.formats import as_json
 
@@ -36,7 +38,8 @@ def command(form: str, proposal_id: str | None, **options: Any) -> None:
             found = assistant.case(assistant.page)
             lines = _case(found)
         else:
-            raise LinkcbrError("nothing to explain; give a proposal's --id, or name one page.")
+            example = command_for("explain", options, "--id", "ID")
+            raise LinkcbrError(f"say what to explain: name one page, or run `{example}`.")
     click.echo(as_json(found) if form == "json" else "\n".join(lines))
 
 
@@ -87,7 +90,7 @@ def _triage(triage: "cascade.Explanation") -> Iterator[str]:
     if triage.lacks_rejected_neighbours:
         yield "  This counts against the target, but too few targets like it were rejected to decide."
     if not (triage.triggers or triage.cases or any(vote.rows for vote in triage.votes)):
-        yield "  No decision or pattern bears on this target."
+        yield "  No decision or pattern applies to this target."
 
 
 def _case(case: "Case") -> Iterator[str]:

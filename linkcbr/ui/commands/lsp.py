@@ -10,7 +10,7 @@ from linkcbr.ui.options import filter_options, reviewer_option
 @reviewer_option
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False, help="Some editors add it to any server.")
 def command(**options: Any) -> None:
-    """Serve an editor, by the Language Server Protocol.
+    """Run the language server for an editor.
 
     The editor starts this command itself. It proposes links while you type, and completes their addresses.
     """

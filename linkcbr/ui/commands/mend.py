@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from linkcbr.ui.options import command_for, format_option, opened, site_options
+from linkcbr.ui.options import format_option, opened, site_options
+from linkcbr.ui.remedies import command_for
 from linkcbr.ui.terminal import bold, counted, dim, percent, place, safe
 
 if TYPE_CHECKING:
@@ -13,16 +14,17 @@ LEFT = 1
 
 
 @click.command()
-@site_options
 @click.option("--write", is_flag=True, help="Write the sure mends, and list the rest.")
 @click.option("--diff", is_flag=True, help="Print the sure mends as a patch for `git apply`, and write nothing.")
 @format_option()
+@site_options
 def command(form: str, write: bool, diff: bool, **options: Any) -> None:
     """Find where broken and empty links should lead.
 
-    An empty link is [words]() in Markdown, or <a>words</a> in HTML. `apply --id` writes any choice that is listed.
+    An empty link is [words]() in Markdown, or <a>words</a> in HTML. Each link is listed with up to three
+    choices, and `linkcbr apply --id ID` writes any of them. A mend is sure if its first choice is very likely.
     """
-    from linkcbr.ui.commands.apply import print_patch, report_refusals, report_written, undo_command
+    from linkcbr.ui.commands.apply import print_patch, report_refusals, report_written
     from linkcbr.ui.formats import as_json
 
     with opened(**options) as assistant:
@@ -39,10 +41,10 @@ def command(form: str, write: bool, diff: bool, **options: Any) -> None:
     else:
         click.echo("".join(f"{line}\n" for mend in left for line in entry(mend)), nl=False)
         if plan and plan.changes:
-            report_written(plan, undo=undo_command(options["path"], options["source"]))
+            report_written(plan, options)
         click.echo(_summary(left, options, has_written=plan is not None))
     if plan and form == "text":
-        report_refusals(plan)
+        report_refusals(plan, options, retry=["mend", "--diff" if diff else "--write"])
     if plan and plan.refused:
         click.get_current_context().exit(LEFT)
 
@@ -61,7 +63,7 @@ def entry(mend: "Mend") -> Iterator[str]:
 
 def _summary(mends: "list[Mend]", options: dict[str, Any], has_written: bool) -> str:
     if not mends:
-        return "No link is left to mend." if has_written else "No link leads nowhere."
+        return "No link is left to mend." if has_written else "There are no broken or empty links."
     parts = [f"{counted(len(mends), 'link')} {'left ' * has_written}to mend."]
     if not has_written and (sure := sum(mend.sure for mend in mends)):
         parts.append(f"`{command_for('mend', options, '--write')}` writes the {counted(sure, 'sure one')}.")

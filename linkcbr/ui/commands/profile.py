@@ -13,9 +13,8 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@site_options
 @click.option(
-    "--rows", metavar="N", type=click.IntRange(min=1), default=12, help="Show N of each table.  [default: 12]"
+    "--rows", metavar="N", type=click.IntRange(min=1), default=12, help="Show N rows of each table.  [default: 12]"
 )
 @click.option(
     "--set",
@@ -24,13 +23,14 @@ if TYPE_CHECKING:
     metavar="TABLE FEATURE ACCEPTED REJECTED",
     help="Override a row's counts.",
 )
-@click.option("--forget", type=(str, str), metavar="TABLE FEATURE", help="Take an override back.")
+@click.option("--forget", type=(str, str), metavar="TABLE FEATURE", help="Remove the override of a row.")
 @reviewer_option
 @format_option()
+@site_options
 def command(
     form: str, rows: int, row: tuple[str, str, int, int] | None, forget: tuple[str, str] | None, **options: Any
 ) -> None:
-    """Show or correct what triage has learnt."""
+    """Show or correct what linkcbr has learnt from decisions."""
     from linkcbr.ui.formats import as_json
 
     if row and forget:
@@ -56,7 +56,7 @@ def _lines(profile: "Profile", most: int) -> Iterator[str]:
         yield safe(f"The profile for {profile.reviewer}, from {sources}.")
         yield dim(f"Kept in {profile.folder}. Rule: {profile.rule}; margin: {profile.margin}.")
     else:
-        yield "No decisions to learn from yet; `accept` and `reject` fill the tables."
+        yield "There are no decisions yet. The tables fill as you accept and reject proposals."
     for table in profile.tables:
         if table.rows:
             shown = table.rows[: max(most, sum(row.overridden for row in table.rows))]

@@ -5,22 +5,27 @@ import click
 from linkcbr.errors import LinkcbrError
 from linkcbr.ui.deciding import forget_ids, forget_option, forgotten, id_option, report
 from linkcbr.ui.options import format_option, opened, reviewer_option, site_options
+from linkcbr.ui.remedies import command_for
 
 
 @click.command()
-@site_options
 @id_option
-@click.option("--phrase", metavar="TEXT", help="Never link these words, on any page.")
-@click.option("--target", metavar="PAGE", help="Never link to this page or URL, from any page.")
+@click.option("--phrase", metavar="TEXT", help="Never propose a link on these words, on any page.")
+@click.option("--target", metavar="PAGE", help="Never propose a link to this page or URL.")
 @forget_option
 @reviewer_option
 @format_option()
+@site_options
 def command(
     form: str, ids: tuple[str, ...], phrase: str | None, target: str | None, forget: bool, **options: Any
 ) -> None:
-    """Never show a proposal again, and learn from that."""
+    """Turn down a proposal, so that it is not shown again.
+
+    Give one of --id, --phrase and --target. Rejections also teach linkcbr which other proposals to list last.
+    """
     if bool(ids) + (phrase is not None) + (target is not None) != 1:
-        raise LinkcbrError("say what to reject with one of --id, --phrase and --target.")
+        example = command_for("reject", options, "--id", "ID")
+        raise LinkcbrError(f"say what to reject with one of --id, --phrase and --target, as in `{example}`.")
     with opened(**options) as assistant:
         feedback = assistant.feedback
         if phrase is not None:
@@ -30,5 +35,5 @@ def command(
         elif target is not None:
             recorded = feedback.reject_target(assistant.site, target)
         else:
-            recorded = forget_ids(feedback, ids) if forget else assistant.reject(ids)
+            recorded = forget_ids(feedback, ids, options) if forget else assistant.reject(ids)
     report(recorded, form)

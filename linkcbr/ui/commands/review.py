@@ -7,15 +7,21 @@ from linkcbr.ui.options import filter_options, opened, reviewer_option, site_opt
 
 
 @click.command()
-@site_options
 @filter_options
-@click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=0, help="[default: any free one]")
+@click.option(
+    "--port",
+    metavar="N",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="The port to listen on.  [default: any free one]",
+)
 @click.option("--open/--no-open", "opens", default=None, help="Open a browser.  [default: when run in a terminal]")
 @reviewer_option
+@site_options
 def command(port: int, opens: bool | None, **options: Any) -> None:
-    """Work through the proposals in a browser.
+    """Accept and reject proposals in a browser.
 
-    Serves the report to this machine alone, live as files change, until Ctrl-C.
+    The page is served to this machine only, and updates as files change. Press Ctrl-C to stop.
     """
     import os
     import sys

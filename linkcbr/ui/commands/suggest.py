@@ -3,26 +3,27 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from linkcbr.ui.options import filter_options, format_option, opened, reviewer_option, site_options
+from linkcbr.ui.remedies import command_for
 from linkcbr.ui.terminal import counted, dim
 
 if TYPE_CHECKING:
     from linkcbr.assistant import Assistant
     from linkcbr.model import Proposal
 
-NOBODY = "No other page has a good place for a link here, by this page's title, headings or topic."
+NOBODY = "No other page has a good place for a link here: none mentions this page's title, headings or topic."
 COLUMNS = ("id", "page", "target", "fragment", "phrase", "probability", "verdict", "reasons", "path", "line", "column")
 
 
 @click.command()
-@site_options
 @filter_options
-@click.option("--changed-since", metavar="GIT_REF", help="Only for the lines and pages that are new since then.")
+@click.option("--changed-since", metavar="GIT_REF", help="Only the lines and pages that are new since this commit.")
 @reviewer_option
 @format_option("github", "markdown", "csv")
+@site_options
 def command(form: str, changed_since: str | None, **options: Any) -> None:
     """List the links to add.
 
-    For one page, also list the pages that could link to it.
+    If PATH is one page, also list the pages that could link to it.
     """
     from linkcbr.ui.formats import annotation, as_csv, as_json
     from linkcbr.ui.listing import grouped, listing, one_line
@@ -43,20 +44,16 @@ def command(form: str, changed_since: str | None, **options: Any) -> None:
         from linkcbr.ui.summary import proposal_table
 
         tables = [line for heading, listed in groups.items() for line in proposal_table(heading, listed)]
-        advice = "`linkcbr apply --id ID` writes a link, and `linkcbr reject --id ID` turns it down for good."
-        click.echo("\n".join([*tables, advice if proposals else "No links to add.", ""]))
+        click.echo("\n".join([*tables, _advice(options) if proposals else "No links to add.", ""]))
     else:
-        summary = _summary(len(proposals), has_source=bool(options["source"]))
+        summary = dim(f"{counted(len(proposals), 'proposal')}. {_advice(options)}") if proposals else "Nothing to add."
         is_unwanted = assistant.page and not changed_since and all(p.target != assistant.page for p in proposals)
         click.echo("\n".join([*listing(groups), summary, *([NOBODY] if is_unwanted else [])]))
 
 
-def _summary(count: int, has_source: bool) -> str:
-    if not count:
-        return "Nothing to add."
-    same = "path and --source" if has_source else "path"
-    advice = f"Run `apply`, `reject` or `explain` on the same {same} with --id ID."
-    return dim(f"{counted(count, 'proposal')}. {advice}")
+def _advice(options: dict[str, Any]) -> str:
+    apply, reject = (command_for(name, options, "--id", "ID") for name in ("apply", "reject"))
+    return f"Write one with `{apply}`, or turn it down with `{reject}`."
 
 
 def _row(p: "Proposal") -> tuple[object, ...]:

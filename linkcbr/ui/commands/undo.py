@@ -5,17 +5,15 @@ import click
 from linkcbr.ui.options import format_option, opened, reviewer_option, site_options
 from linkcbr.ui.terminal import counted, safe, warn
 
-NOTHING = "Nothing to undo on this site. For another, give the path that `apply` had."
-
 
 @click.command()
-@site_options
 @reviewer_option
 @format_option()
+@site_options
 def command(form: str, **options: Any) -> None:
-    """Take back the last apply or mend, and restore the decisions that stood before it.
+    """Take back the last apply or mend.
 
-    Your own edits since then are kept.
+    Edits that you have made since are kept. The decisions that it recorded are taken back too.
     """
     from linkcbr.edit.undo import Undone
     from linkcbr.ui.formats import as_json
@@ -25,7 +23,7 @@ def command(form: str, **options: Any) -> None:
     if form == "json":
         click.echo(as_json(undone or Undone()))
     elif undone is None:
-        click.echo(NOTHING)
+        click.echo("Nothing to undo on this site. If you wrote links on another site, run `linkcbr undo PATH`.")
     else:
         total = [f"Restored {counted(len(undone.restored), 'file')}."] if undone.restored else []
         if lines := [*undone.lines(), *total]:

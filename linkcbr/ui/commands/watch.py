@@ -7,19 +7,20 @@ import click
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.ui.options import filter_options, format_option, reviewer_option, site_options
+from linkcbr.ui.remedies import command_for
 
 IDLE_SECONDS = 1.0  # before the site is learnt again
 
 
 @click.command()
-@site_options
 @filter_options
 @reviewer_option
 @format_option()
+@site_options
 def command(path: str, form: str, no_cache: bool, **options: Any) -> None:
-    """After each save, say what changed for that page.
+    """Report on each page as you save it.
 
-    Lists its new proposals, those that are resolved, and the links that the save broke. Ctrl-C ends it.
+    Lists the page's new proposals, those that the save resolved, and the links that it broke. Press Ctrl-C to stop.
     """
     from linkcbr.ui.watch.messages import Learn
     from linkcbr.ui.watch.output import JsonOutput, TextOutput
@@ -32,5 +33,6 @@ def command(path: str, form: str, no_cache: bool, **options: Any) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that its child processes are stopped too
     given = {name: value for name, value in options.items() if value not in (None, ())}
     site = Learn(str(Path.cwd()), path, given | {"cache": not no_cache})
-    reporter = Reporter(JsonOutput() if form == "json" else TextOutput())
+    text = TextOutput(lambda name: command_for(name, {"path": path, **options}))
+    reporter = Reporter(JsonOutput() if form == "json" else text)
     Watcher("linkcbr.ui.watch.scorer", lambda: site, reporter, IDLE_SECONDS).run()

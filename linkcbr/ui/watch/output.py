@@ -26,8 +26,9 @@ class JsonOutput:
 
 
 class TextOutput:
-    def __init__(self, clock: Callable[[], float] = time.time) -> None:
-        self._clock = clock
+    def __init__(self, command: Callable[[str], str], clock: Callable[[], float] = time.time) -> None:
+        """`command` gives the whole command of a name, for the site that is watched."""
+        self._command, self._clock = command, clock
 
     def ready(self, fit: Fit) -> None:
         watched = shown_path(Path(fit.folders[0], fit.page or ""))
@@ -43,9 +44,10 @@ class TextOutput:
         now = dim(time.strftime("%H:%M:%S", time.localtime(self._clock())))
         lines = [f"{now}  {counted(len(changed), 'page')} changed."] if is_many else []
         for event in sorted(shown, key=lambda event: not event.broken)[:SHOWN_PAGES]:
-            lines += [f"{now}  {bold(event.page)}  {_summary(event)}", *_details(event)]
+            lines += [f"{now}  {bold(event.page)}  {_summary(event)}", *_details(event, self._command("check"))]
         if rest := shown[SHOWN_PAGES:]:
-            lines.append(dim(f"And {counted(len(rest), 'more page')}; `linkcbr suggest` and `check` list everything."))
+            commands = f"`{self._command('suggest')}` and `{self._command('check')}`"
+            lines.append(dim(f"And {counted(len(rest), 'more page')}; {commands} list everything."))
         if lines:
             click.echo("\n".join(lines))
 
@@ -64,7 +66,7 @@ def _summary(event: PageEvent) -> str:
     return cause + (found or "nothing to add")
 
 
-def _details(event: PageEvent) -> Iterator[str]:
+def _details(event: PageEvent, check: str) -> Iterator[str]:
     yield from (entry(proposal) for proposal in event.proposals if proposal.id in event.new)
     for proposal in event.resolved if event.cause != "removed" else ():
         phrase = f"“{proposal.phrase}”" if proposal.phrase else "see also"
@@ -75,4 +77,4 @@ def _details(event: PageEvent) -> Iterator[str]:
         for best in (mend.choices[0] for mend in event.mends if (mend.page, mend.source) == (link.page, link.source)):
             yield f"    {bold(best.id)} {percent(best.probability):>4}  → {click.style(safe(best.href), fg='cyan')}"
     if rest := event.broken[SHOWN_BROKEN:]:
-        yield dim(f"  and {len(rest):,} more; `linkcbr check` lists them.")
+        yield dim(f"  and {len(rest):,} more; `{check}` lists them.")

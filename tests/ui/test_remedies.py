@@ -1,0 +1,63 @@
+"""A message that advises a command prints the whole of it, and it works as printed."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from support.sites import SAMPLES, html_page, run, run_json, write_files
+
+from linkcbr.ui.remedies import command_for
+
+
+def advised(text, **placeholders):
+    """The arguments of the first command in the message."""
+    words = shlex.split(re.search(r"`linkcbr ([^`]*)`", text)[1])
+    return [placeholders.get(word, word) for word in words]
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return shutil.copytree(SAMPLES / "sauerteig", tmp_path / "my site").name
+
+
+def test_suggest_names_the_command_that_writes_a_proposal(site):
+    listed = run("suggest", site).stdout
+    first = listed.splitlines()[1].split()[0]
+    assert run_json(*advised(listed, ID=first))["applied"] == [first]
+
+
+@pytest.mark.parametrize("name", ["apply", "reject"])
+def test_an_unknown_id_names_the_command_that_lists_the_ids(site, name):
+    assert advised(run(name, site, "--id", "aaaaaaaaaa").stderr) == ["suggest", site]
+
+
+def test_a_colleagues_decision_is_taken_back_by_the_command_that_is_named(site):
+    first = run_json("suggest", site)["proposals"][0]["id"]
+    run("accept", site, "--id", first, "--reviewer", "editor")
+    refused = run("accept", site, "--forget", "--id", first, "--reviewer", "curator")
+    assert run(*advised(refused.stderr)).stdout.startswith("Forgot the decision")
+
+
+def test_a_missing_baseline_names_the_command_that_makes_it(tmp_path):
+    write_files(tmp_path / "site", {"index.html": html_page("Home", ""), "alone.html": html_page("Alone", "")})
+    checking = ("check", "site", "--fail-on", "orphan", "--baseline", "known.jsonl")
+    run(*advised(run(*checking, cwd=tmp_path).stderr), cwd=tmp_path)
+    assert run_json(*checking, cwd=tmp_path)["known"] == 1
+
+
+def test_a_built_page_names_the_command_that_writes_into_its_source(tmp_path):
+    texts = {"index": ("Diary", "It rained, so we read the Whip Grafting Guide."), "graft": ("Whip Grafting Guide", "Cut both ends to matching slopes.")}  # fmt: skip
+    for name, (title, text) in texts.items():
+        built = html_page(title, f"<p>{text}</p>", head='<meta name="generator" content="Pelican">')
+        write_files(tmp_path, {f"output/{name}.html": built, f"content/{name}.md": f"# {title}\n\n{text}\n"})
+    refused = run("apply", "output", "--all", cwd=tmp_path)
+    assert run(*advised(refused.stderr, DIR="content"), cwd=tmp_path).returncode == 0
+    assert "[Whip Grafting Guide](" in (tmp_path / "content/index.md").read_text()
+
+
+def test_a_command_for_a_live_site_holds_no_password():
+    options = dict.fromkeys(("base_url", "source", "generator", "content", "include", "exclude"))
+    command = command_for("mend", options | {"path": "https://reader:secret@example.org/docs/"})
+    assert command == "linkcbr mend https://example.org/docs/"
