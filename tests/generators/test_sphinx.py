@@ -261,6 +261,7 @@ def test_a_page_is_linked_as_the_site_links_pages(tmp_path, link, new):
         ("diary.md", "[a](glaze.rst)", None, "[the notes](kiln/firing.rst)"),
         ("diary.md", "[a](glaze)", None, "[the notes](kiln/firing)"),
         ("diary.md", "", "cooling-down", "[the notes](#cooling)"),
+        ("diary.md", "```{autoclass} Kiln\n```", "cooling-down", "{ref}`the notes <cooling>`"),
         ("diary.md", "", "term-pyrometric-cone", "{term}`the notes <pyrometric cone>`"),
     ],
 )

@@ -91,7 +91,8 @@ class References:
         page, targets = self._page, self._targets
         if form in ("", roles.ANY):  # Sphinx warns of a name that has two meanings
             name = written if form else urls.unescape(written).lstrip("#")
-            if sum(targets.find(page, each, name) is not None for each in (*_FORMS_OF_ANY, roles.OBJECT)) > 1:
+            meanings = sum(targets.find(page, each, name) is not None for each in _FORMS_OF_ANY)
+            if meanings > 1 or (meanings and targets.may_be_object(name)):
                 return False
         found = targets.find(page, form, written) if form else targets.linked_in_markdown(page, written)
         return found is not None and found.page.name == self._place.page.name

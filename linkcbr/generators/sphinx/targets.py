@@ -124,6 +124,10 @@ class Targets:
                 is_exact = number not in marked and re.fullmatch(r"[\w -]+", words) is not None
                 yield Label(roles.REF, _without_markup(prefix + words).lower(), ids.get(number, "") * is_exact)
 
+    def may_be_object(self, name: str) -> bool:
+        """Any word may be the name of a member that autodoc adds."""
+        return name in self._objects or (bool(self._objects) and name.isidentifier())
+
     def _object(self, name: str) -> Target | None:
         """By the end of its full name. A member that autodoc adds stands on the page of its class or module."""
         for each in (name, name.rpartition(".")[0]):
