@@ -132,10 +132,12 @@ class _Finder:
         return self._plain(folder, above)
 
     def of_page(self, path: Path, given: Path | str) -> Location:
-        if not is_page_name(path.name):
-            raise LinkcbrError("not a page; name a page of the site, or the site's folder.", given)
         is_html = path.name.lower().endswith(HTML_SUFFIXES)
         above = list(projects_above(path, self._sources, self._kinds))
+        if not is_page_name(path.name) and not any(
+            project.format_of(name_in(project, path) or "") for project in above
+        ):
+            raise LinkcbrError("not a page; name a page of the site, or the site's folder.", given)
         for project in above:
             if (name := name_in(project, path)) and (not is_html or name in _pages_of(project)):
                 return Location(project.root, name, project)

@@ -177,6 +177,7 @@ def test_the_configuration_says_which_files_are_pages(tmp_path):
     checked = opened(tmp_path, files).check()
     assert ([page.page for page in checked.pages], checked.orphans) == (["contents.txt"], [])
     assert [(link.href, link.why) for link in checked.broken] == [("old/a", "the build leaves this page out")]
+    assert Assistant(tmp_path / "source/contents.txt").check().broken == checked.broken
 
 
 def test_a_page_outside_every_toctree_is_an_orphan_unless_it_says_so_or_is_included(tmp_path):

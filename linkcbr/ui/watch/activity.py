@@ -101,7 +101,7 @@ class Activity(FileSystemEventHandler):
         paths = [path for path in map(os.fsdecode, (event.src_path, event.dest_path)) if self._is_of_site(path)]
         if not paths or (event.is_directory and kind not in ("created", "moved", "deleted")):
             return
-        pages = {path for path in paths if path.lower().endswith(PAGE_SUFFIXES)}
+        pages = {path for path in paths if path.lower().endswith((*PAGE_SUFFIXES, ".txt"))}  # Sphinx may take that
         with self._changed:
             if kind == "opened":
                 self._open |= pages
