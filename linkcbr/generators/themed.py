@@ -34,7 +34,7 @@ class ThemedLinks(Links[Own]):
         return []
 
     def published_folders(self) -> list[Path]:
-        """Those whose subfolders become the site's own."""
+        """Those whose subfolders become the site's own. The first holds the pages."""
         return [self.generator.root]
 
     def by_address(self, page: Page, href: str) -> Destination:
@@ -56,9 +56,11 @@ class ThemedLinks(Links[Own]):
         return not_checked(href) if is_unsure else found
 
     def is_supplied(self, path: str) -> bool:
-        """Whether it lies in a folder that something fills before the build: a submodule, or one that git ignores."""
-        parts = path.split("/")[:-1]
-        return any(self._is_yet_to_be_filled(folder, parts) for folder in self.published_folders())
+        """Whether something supplies it before the build: it lies in a submodule, or git ignores its source."""
+        folders, parts = self.published_folders(), path.split("/")[:-1]
+        name = os.path.relpath(folders[0] / f"{bare_path(path)}.md", self.generator.root)
+        is_in_folder = any(self._is_yet_to_be_filled(folder, parts) for folder in folders)
+        return is_in_folder or self.generator.is_made_before_build(name)
 
     def may_exist(self, path: str) -> bool:
         """Whether a theme or a plugin may put something at this path."""

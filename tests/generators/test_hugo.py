@@ -85,14 +85,15 @@ def test_what_the_build_adds_is_not_broken(tmp_path):
         "content/posts/trip/map.png": "",
         "content/posts/trip/part.md": "Shown by a shortcode.",
         "content/news/_content.gotmpl": "",
+        "content/news/2020/fair.md": yaml("Fair"),
         "static/plan.pdf": "",
         "static/_redirects": "/shop/* https://shop.example/\n",
         "layouts/single.html": '<div id="comments"></div>',
-        ".gitignore": "/static/api/\n",
+        ".gitignore": "/static/api/\n/content/posts/made.md\n",
     }
     good = ["/posts/", "/posts/page/2/", "/index.xml", "/tags/wood-ash/", "/posts/old/", "/posts/away/map.png"]
-    good += ["/plan.pdf", "/news/today/", "/shop/mugs/", "/posts/away/#comments", "/api/kiln/"]
-    bad = {"/posts/trip/", "/tags/gone/", "/gone.pdf", "/posts/away/#gone"}
+    good += ["/plan.pdf", "/news/today/", "/shop/mugs/", "/posts/away/#comments", "/api/kiln/", "/posts/made/"]
+    bad = {"/posts/trip/", "/tags/gone/", "/gone.pdf", "/posts/away/#gone", "/news/2020/gone/"}
     assert broken(tmp_path, SITE | files | home(*good, *bad)) == bad
 
 

@@ -52,5 +52,5 @@ def test_an_include_brings_only_the_lines_that_it_names(tmp_path):
     assert opened(tmp_path, book(files)).site.pages["a.md"].ids == ("two", "three")
 
 
-def test_an_unknown_preprocessor_may_add_ids(tmp_path):
-    assert faults(tmp_path, book({"src/a.md": listing("#r-rule")}, "[preprocessor.spec]\n")) == {}
+def test_an_unknown_preprocessor_may_add_ids_and_links(tmp_path):
+    assert faults(tmp_path, book({"src/a.md": listing("#r-rule", "items.static")}, "[preprocessor.spec]\n")) == {}

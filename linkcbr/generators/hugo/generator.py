@@ -126,11 +126,13 @@ class Hugo(Generator):
             notes.append(("options", json.dumps(options)))
         notes += [("cascade", json.dumps(each, default=str)) for each in cascades(front.values.get("cascade"))]
         is_declared = "languages" in configuration.values or "defaultcontentlanguage" in configuration.values
+        layout = front.text("layout", "type")
+        has_own_template = bool(layout) and (not page.ids or layout == place.key)
         return replace(
             page,
             meta=replace(page.meta, language=parse_language(place.language) if is_declared else page.meta.language),
             aliases=tuple(self._addresses.alias(old, place, page.address) for old in front.texts("aliases")),
-            has_unseen_ids=page.has_unseen_ids or bool(not page.ids and front.text("layout", "type")),
+            has_unseen_ids=page.has_unseen_ids or has_own_template,
             inputs=(*page.inputs, *from_beside(path, looked_at)),
             is_address_known=address is not None and not is_elsewhere and not has_dimensions,
             notes=tuple(notes),

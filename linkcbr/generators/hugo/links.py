@@ -15,7 +15,7 @@ from linkcbr.generators.links import Ending, Spelling, Start, not_checked
 from linkcbr.generators.macros import Wrapper, has_macro, unwrap
 from linkcbr.generators.themed import ThemedLinks, is_local
 from linkcbr.model import Page
-from linkcbr.names import bare_path, is_page_name
+from linkcbr.names import bare_path, folder_of, is_markdown_name, is_page_name
 from linkcbr.site import Destination, Reach
 
 if TYPE_CHECKING:
@@ -89,8 +89,8 @@ class HugoLinks(ThemedLinks["Hugo"]):
             return None
         found = self._page_named(page, href.removeprefix("./"))
         if found is None or found.reach is Reach.MISSING:
-            is_dead = self.site.by_address(page, href).reach is Reach.MISSING
-            return not_checked(href) if is_dead and self._may_name_page(page, href.partition("#")[0]) else None
+            path = href.partition("#")[0]
+            return not_checked(href) if is_markdown_name(path) and self._may_name_page(page, path) else None
         if project.looks_up_links or self._relies_on_hook:
             return found
         return not_checked(href) if self.site.by_address(page, href).reach is not Reach.PAGE else None
@@ -152,7 +152,16 @@ class HugoLinks(ThemedLinks["Hugo"]):
         return found
 
     def _is_unseen(self, key: str) -> bool:
-        return (key + "/").startswith(self._unseen)
+        """What fills a folder hardly adds to a subfolder that has pages of its own."""
+        folder, path = folder_of(key.rstrip("/")), key.rstrip("/") + "/"
+        is_among_own = folder in self._folders and folder not in self._unseen
+        return path in self._unseen or (path.startswith(self._unseen) and not is_among_own)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        pages = self.site.pages.values()
+        paths = (path for page in pages for path in (page.address.rstrip("/"), self.generator.content[page.name].key))
+        return set(map(folder_of, paths))
 
     @cached_property
     def _unseen(self) -> tuple[str, ...]:

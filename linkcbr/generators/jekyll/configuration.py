@@ -35,7 +35,10 @@ class Configuration:
         self.plugins = {*named, *(ON_GITHUB_PAGES if self.is_on_github_pages else ())}
         own = self.source / self.text("plugins_dir", "_plugins")
         code = "".join(project.read_text(own / name) for name in project.files_in(own) if name.endswith(".rb"))
-        self.makes_pages = bool(re.search(_MAKES_PAGES, " ".join(named)) or re.search(r"Generator|\.pages\b", code))
+        self.makes_pages = bool(
+            re.search(_MAKES_PAGES, " ".join(named))
+            or re.search(r"Generator|\.pages\s*(?:<<|\+=|\.push|\.concat)", code)
+        )
         written = self.values.get("collections")
         self.collections: Table = dict.fromkeys(texts_of(written)) | table_of(written)
         self._collections_folder = (self.text("collections_dir").strip("./") + "/").lstrip("/")
