@@ -148,9 +148,10 @@ class Hugo(Generator):
         """A page's own options count first, and then those that the nearest cascade hands down."""
         own = [(self.content[name], each) for name, page in pages.items() for each in page.noted("cascade")]
         own.sort(key=lambda each: len(each[0].key))
-        handed: list[tuple[str, str, Table, Table]]  # language, folder, matcher and options
         handed = [("", "", *each) for each in reversed(cascades(self.configuration.values.get("cascade")))]
-        handed += [(place.language, place.key and place.key + "/", *json.loads(each)) for place, each in own]
+        for place, each in own:
+            matcher, options = json.loads(each)
+            handed.append((place.language, place.key and place.key + "/", matcher, options))
 
         def completed(page: Page) -> Page:
             place = self.content[page.name]
