@@ -210,7 +210,7 @@ class Generator:
 
     def is_made_before_build(self, name: str) -> bool:
         """Whether a file that is missing is one that git ignores by name, as it does what a script writes."""
-        if not self.format_of(name) or name.lower().endswith(HTML_SUFFIXES):
+        if not self.format_of(name) or name.lower().endswith(HTML_SUFFIXES) or "\0" in name:
             return False
         path = Path(os.path.normpath(self.path_of(name)))
         folders = (folder for folder in path.parents if folder.resolve().is_relative_to(self.checkout))
