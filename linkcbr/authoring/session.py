@@ -41,6 +41,7 @@ class Session:
         self.is_misread = misread(assistant.site)
         self.last_findings: dict[str, tuple[str, Findings]] = {}  # with the text that they were found in, by path
         self._buffers: dict[Path, str] = {}
+        self._is_behind = False  # the site has not taken in the buffers, as reading it failed
         self._editor_paths: dict[Path, str] = {}
         self._style: tuple[object, LinkStyle] | None = None
 
@@ -48,15 +49,17 @@ class Session:
         """Read these files as these texts, and all others from the disk."""
         self._editor_paths = {self.own_path(path): path for path in buffers}
         now = {own: buffers[path] for own, path in self._editor_paths.items()}
-        before, self._buffers = self._buffers, {}  # which, if an edit fails, has all of them made again
-        for path in before.keys() - now.keys():
+        for path in self._buffers.keys() - now.keys():
             self.assistant.sources.drop_buffer(path)
-        if before.keys() - now.keys():
-            self.assistant.update(relearn=False)
-        for path, text in now.items():
-            if before.get(path) != text:
-                self.assistant.edit(path, text)
+            self._is_behind = True
+        changed = {path: text for path, text in now.items() if self._buffers.get(path) != text}
         self._buffers = now
+        is_one_edit, self._is_behind = len(changed) == 1 and not self._is_behind, self._is_behind or bool(changed)
+        for path, text in changed.items():
+            (self.assistant.edit if is_one_edit else self.assistant.sources.set_buffer)(path, text)
+        if self._is_behind and not is_one_edit:
+            self.assistant.update(relearn=False)
+        self._is_behind = False
 
     def own_path(self, path: str) -> Path:
         """The path by which the site knows a file."""

@@ -4,6 +4,8 @@ No action carries its edit, since VS Code would apply that to whatever the text 
 works the edit out from the text as it is when the author chooses it.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -12,13 +14,13 @@ from lsprotocol import types
 from linkcbr.authoring import actions
 from linkcbr.authoring.actions import Action, Kind, Offer
 from linkcbr.errors import LinkcbrError
-from linkcbr.ui.lsp.convert import span, workspace_edit
+from linkcbr.ui.lsp.convert import span
+from linkcbr.ui.lsp.edits import fresh_edits, workspace_edit
 from linkcbr.ui.lsp.server import OpenFile, Server
 from linkcbr.ui.terminal import safe
 
 COMMAND = "linkcbr.act"
 KINDS = {Kind.FIX: "quickfix", Kind.SELECTION: "refactor.rewrite.link", Kind.INBOUND: "source.linkHere"}
-TRIES = 3  # at finding an edit while the author types on
 
 
 def register(server: Server) -> None:
@@ -46,14 +48,7 @@ def register(server: Server) -> None:
 async def _act(server: Server, file: OpenFile, action: Action) -> None:
     if (project := file.project) is None:
         return
-    for _ in range(TRIES):
-        buffers = server.buffers(project)
-        edits = await project.ask(actions.edits_of, file.path, action)
-        if server.buffers(project) == buffers:
-            break
-    else:
-        raise LinkcbrError("the text has changed in the meantime; choose the action again.")
-    if edits:
+    if edits := await fresh_edits(server, project, partial(project.ask, actions.edits_of, file.path, action)):
         answer = await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(workspace_edit(server, edits)))
         if not answer.applied:
             raise LinkcbrError("the editor did not take the edit; choose the action again.")
@@ -61,11 +56,11 @@ async def _act(server: Server, file: OpenFile, action: Action) -> None:
     server.site_changed(project)
 
 
-def _is_among(kind: str, wanted: Any) -> bool:
+def _is_among(kind: str, wanted: Sequence[types.CodeActionKind | str]) -> bool:
     return any(f"{kind}.".startswith(f"{getattr(each, 'value', each)}.") for each in wanted)
 
 
-def _code_action(uri: str, offer: Offer, shown: Any) -> types.CodeAction:
+def _code_action(uri: str, offer: Offer, shown: Sequence[types.Diagnostic]) -> types.CodeAction:
     title = safe(offer.title)
     return types.CodeAction(
         title,

@@ -1,6 +1,7 @@
 """Updating links when the editor renames or moves files."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from lsprotocol import types
@@ -10,7 +11,7 @@ from linkcbr.authoring.moving import edits_for_moves
 from linkcbr.authoring.ranges import Edits
 from linkcbr.authoring.sites import page_at
 from linkcbr.errors import LinkcbrError
-from linkcbr.ui.lsp.convert import workspace_edit
+from linkcbr.ui.lsp.edits import fresh_edits, workspace_edit
 from linkcbr.ui.lsp.server import Server
 
 EVERYTHING = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
@@ -27,8 +28,8 @@ def register(server: Server) -> None:
                 projects.update(filter(None, [await server.project_of(page)]))
         edits: Edits = {}
         for project in projects:
-            with suppress(LinkcbrError):  # the author has been told of what matters
-                buffers = server.buffers(project)
-                found = await project.ask(edits_for_moves, moves)
-                edits |= found if server.buffers(project) == buffers else {}
+            try:
+                edits |= await fresh_edits(server, project, partial(project.ask, edits_for_moves, moves))
+            except LinkcbrError as error:
+                server.complain(str(error))
         return workspace_edit(server, edits) if edits else None

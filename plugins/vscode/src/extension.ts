@@ -1,7 +1,7 @@
 // Starts `linkcbr lsp`, which does all the rest. VS Code does not load this in a workspace that is not trusted.
 
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, type Middleware } from "vscode-languageclient/node";
 
 import { findProgram } from "./find";
 
@@ -44,8 +44,26 @@ async function start(): Promise<void> {
     return;
   }
   const documentSelector = [{ scheme: "file", pattern: PAGES }];
-  client = new LanguageClient("linkcbr", "linkcbr", { command, args: ["lsp"] }, { documentSelector });
+  const middleware: Middleware = {
+    workspace: { willRenameFiles: async (event, next) => withoutUnseen(await next(event), documentSelector) },
+  };
+  client = new LanguageClient("linkcbr", "linkcbr", { command, args: ["lsp"] }, { documentSelector, middleware });
   await client.start().catch(() => void offerHelp(`\`${command} lsp\` did not start. It needs linkcbr 0.2 or later.`));
+}
+
+/** The server knows a file that is no page, such as mkdocs.yml, only as it was saved. */
+function withoutUnseen(edit: vscode.WorkspaceEdit | null | undefined, seen: vscode.DocumentSelector) {
+  const unseen = vscode.workspace.textDocuments.filter((each) => each.isDirty && !vscode.languages.match(seen, each));
+  const safe = new vscode.WorkspaceEdit();
+  for (const [uri, edits] of edit?.entries() ?? []) {
+    if (unseen.some((each) => each.uri.toString() === uri.toString())) {
+      const name = vscode.workspace.asRelativePath(uri);
+      void vscode.window.showWarningMessage(`${name} has unsaved changes, so its links were not updated.`);
+    } else {
+      safe.set(uri, edits);
+    }
+  }
+  return safe.size ? safe : undefined;
 }
 
 async function offerHelp(problem: string): Promise<void> {

@@ -1,5 +1,5 @@
 from support.lsp import path_of
-from support.notes import DIARY, KILN
+from support.notes import DIARY, KILN, SENTENCE
 from support.sites import write_files
 
 from linkcbr import Assistant
@@ -90,3 +90,19 @@ def test_moving_a_page_updates_the_links_to_it_and_in_it(editor, docs, diary):
     assert "Kiln: heat/and fire.md\n" in menu.read_text()
     editor.save(diary)
     assert Assistant(docs).check().broken == []
+
+
+def test_a_move_leaves_alone_a_file_whose_unsaved_text_the_site_has_not_read(editor, docs):
+    (menu := docs.parent / "mkdocs.yml").write_text("site_name: Pottery\nnav:\n  - guide/kiln.md\n")
+    editor.open(menu, unsaved := "# A comment\n" + menu.read_text())
+    editor.rename(docs / "guide/kiln.md", docs / "oven.md")
+    assert "(oven.md)" in (docs / "index.md").read_text()
+    assert (editor.texts[menu], len(editor.messages)) == (unsaved, 1)
+
+
+def test_a_project_that_is_opened_through_a_symlink_is_edited_under_that_name(editor, docs, tmp_path):
+    (link := tmp_path / "shortcut").symlink_to(docs)
+    editor.open(clay := link / "guide/clay.md", "# Clay\n\n" + SENTENCE)
+    editor.marked(clay, KILN)
+    editor.choose(editor.actions(clay, KILN), "Link")
+    assert f"[{KILN}](kiln.md)" in editor.texts[clay]
