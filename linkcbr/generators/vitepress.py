@@ -15,7 +15,7 @@ from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.formats.markdown.rules.vue import VUE
 from linkcbr.generators.base import Pages
 from linkcbr.generators.data import glob_matcher, table_of, text_of, texts_of
-from linkcbr.generators.javascript.literals import is_literal
+from linkcbr.generators.javascript.computed import is_literal
 from linkcbr.generators.links import Ending, Spelling, Start, not_checked
 from linkcbr.generators.macros import has_macro
 from linkcbr.generators.node.generator import NodeGenerator

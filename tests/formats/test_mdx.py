@@ -79,6 +79,7 @@ def test_links_in_tags_are_links_and_computed_ones_are_not_checked(tmp_path):
 
 def test_a_component_of_the_project_may_add_ids():
     assert read("<Options />").has_unseen_ids
+    assert "clip" not in [anchor.id for anchor in read("<Video id='clip' />\n\n## Glaze").anchors]
     assert not read("<Tabs>\n<TabItem>\na\n</TabItem>\n</Tabs>").has_unseen_ids
 
 

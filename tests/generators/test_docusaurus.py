@@ -2,7 +2,7 @@ import json
 
 import pytest
 from support.builds import assert_true_to_build, node_program
-from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
+from support.kilns import GUIDE, SENTENCES, examples, mentions, titled, written_through_build
 from support.pottery import FIRING, MENTION, broken, links, opened, page, studio, written
 from support.sites import write_files
 
@@ -173,6 +173,12 @@ def test_a_configuration_that_cannot_be_read_is_named_with_its_line(tmp_path):
         opened(
             tmp_path, {"docusaurus.config.js": "// Kilns\nexport default {\n", "docs/intro.md": page("Intro")}
         ).check()
+
+
+def test_a_link_found_in_the_build_is_written_in_the_source(tmp_path):
+    assert f"[{FIRING}](./firing.md)" in written_through_build(
+        tmp_path, project("{routeBasePath: route()}"), "build", "docs/", "manual/"
+    )
 
 
 def test_true_to_a_real_build(tmp_path):

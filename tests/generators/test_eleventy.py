@@ -1,6 +1,6 @@
 import pytest
 from support.builds import assert_true_to_build, node_program
-from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
+from support.kilns import GUIDE, SENTENCES, examples, mentions, titled, written_through_build
 from support.pottery import FIRING, MENTION, broken, links, opened, page, studio, written
 from support.sites import write_files
 
@@ -138,6 +138,12 @@ def test_a_draft_is_no_target_and_is_left_out_only_by_the_configuration(tmp_path
 def test_no_link_is_written_into_a_template_tag(tmp_path, place):
     files = project() | studio(new=place % MENTION)
     assert written(tmp_path, files) == files["diary.md"]
+
+
+def test_a_link_found_in_the_build_is_written_in_the_source(tmp_path):
+    assert f"[{FIRING}](../firing/)" in written_through_build(
+        tmp_path, project(options="pathPrefix: '/site/'"), "_site"
+    )
 
 
 def test_true_to_a_real_build(tmp_path):

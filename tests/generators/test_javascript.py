@@ -6,7 +6,8 @@ import pytest
 from support.sites import write_files
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.generators.javascript.literals import Computed, Script, is_literal
+from linkcbr.generators.javascript.computed import Computed, is_literal
+from linkcbr.generators.javascript.literals import Script
 
 
 def exported(text):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from support.builds import assert_true_to_build, node_program
-from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
+from support.kilns import GUIDE, SENTENCES, examples, mentions, titled, written_through_build
 from support.pottery import FIRING, broken, links, opened, studio, written
 from support.sites import write_files
 
@@ -103,6 +103,12 @@ def test_a_last_hyphen_in_an_id_depends_on_the_version_of_astro(tmp_path, versio
 def test_astro_without_starlight_is_not_taken_for_it(tmp_path):
     assistant = opened(tmp_path, {"astro.config.mjs": "export default {}"} | studio(folder=DOCS))
     assert any("Astro's addresses are not known" in warning for warning in assistant.site.warnings)
+
+
+def test_a_link_found_in_the_build_is_written_in_the_source(tmp_path):
+    assert f"[{FIRING}](/site/firing/)" in written_through_build(
+        tmp_path, project("base: baseOf(process.env)"), "dist", DOCS
+    )
 
 
 def test_true_to_a_real_build(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 from support.builds import assert_true_to_build, node_program
-from support.kilns import GUIDE, SENTENCES, examples, mentions, titled
+from support.kilns import GUIDE, SENTENCES, examples, mentions, titled, written_through_build
 from support.pottery import FIRING, MENTION, broken, links, opened, page, studio, written
 from support.sites import write_files
 
@@ -78,6 +78,12 @@ def test_the_menu_is_followed_through_functions_and_bases(tmp_path):
 def test_a_generated_sidebar_makes_no_orphans(tmp_path):
     files = project("themeConfig: {sidebar: generate('.')}") | {"index.md": page("Home"), "gas.md": page("Gas")}
     assert opened(tmp_path, files).check().orphans == []
+
+
+def test_a_link_found_in_the_build_is_written_in_the_source(tmp_path):
+    assert f"[{FIRING}](./firing.md)" in written_through_build(
+        tmp_path, project("base: '/site/'"), ".vitepress/dist", ending=".html"
+    )
 
 
 def test_true_to_a_real_build(tmp_path):

@@ -1,6 +1,6 @@
 """What the tests that build with a generator on Node.js share: awkward headings, and mentions in awkward places."""
 
-from support.pottery import FIRING, TEXT
+from support.pottery import FIRING, TEXT, opened, studio
 
 HEADINGS = (
     "Cooling down",
@@ -48,3 +48,16 @@ def examples(folder, href):
         f"{folder}{title.lower()}.md": titled(title, sentence.replace(FIRING, link))
         for title, sentence in zip(titles, SENTENCES[1:], strict=True)
     }
+
+
+def written_through_build(folder, files, output, docs="", start="", ending="/index.html"):
+    """The diary's source after `apply --all` on a stand-in for the built site, which is served below /site/."""
+    built = {}
+    for name, text in studio("guide").items():
+        title, *paragraphs = text.removeprefix("# ").split("\n\n")
+        body = "".join(f"<p>{each}</p>" for each in paragraphs if not each.startswith("#"))
+        path = "index.html" if name == "index.md" else name.removesuffix(".md") + ending
+        built[f"{output}/{start}{path}"] = f"<title>{title}</title><main><h1>{title}</h1>{body}</main>"
+    files = files | studio("guide", folder=docs) | built
+    opened(folder, files, output, source=folder, base_url="/site/", min_probability=0.1).apply_all()
+    return (folder / docs / "diary.md").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from typing import Any
 from linkcbr.errors import LinkcbrError
 from linkcbr.generators.data import Table, parse_data, table_of, text_of, texts_of
 from linkcbr.generators.docusaurus.sections import Section
-from linkcbr.generators.javascript.literals import Computed
+from linkcbr.generators.javascript.computed import Computed
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.generators.node.values import as_folder, list_of, values_at
 

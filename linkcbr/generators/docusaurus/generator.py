@@ -24,7 +24,7 @@ from linkcbr.generators.docusaurus.configuration import Configuration
 from linkcbr.generators.docusaurus.links import DocusaurusLinks
 from linkcbr.generators.docusaurus.sections import Section
 from linkcbr.generators.docusaurus.sidebars import Sidebars
-from linkcbr.generators.javascript.literals import is_literal
+from linkcbr.generators.javascript.computed import is_literal
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.generators.node.values import as_folder, site_address, values_at
 from linkcbr.model import Label, Page

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Hashable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,7 @@ from linkcbr import urls
 from linkcbr.generators.links import Ending, Spelling, Start, not_checked, relative_path
 from linkcbr.generators.node.links import NodeLinks
 from linkcbr.model import Page
+from linkcbr.names import folder_of
 from linkcbr.site import Destination, Reach
 from linkcbr.sources import beside
 
@@ -32,7 +35,9 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
         if urls.has_host(href) or not path:
             return self.by_route(page, href)
         if path.endswith((".md", ".mdx")):
-            return replace(self._by_file(page, path, href), fragment=urls.unescape(href.partition("#")[2]))
+            key = (self.generator.place_of(page.name)[0], folder_of(page.name), page.includes, path)
+            found = self._files.get(key) or self._files.setdefault(key, self._by_file(page, path))
+            return replace(found, fragment=urls.unescape(href.partition("#")[2]))
         if (
             _ASSET.search(path)
             and not path.startswith("/")
@@ -90,10 +95,16 @@ class DocusaurusLinks(NodeLinks["Docusaurus"]):
                 found = {spelling: path for spelling, path in found.items() if not re.match(r"\..*\.mdx?$", path)}
         return found
 
-    def _by_file(self, page: Page, path: str, href: str) -> Destination:
-        project, files = self.generator, self._files_meant(page, path)
-        names = [name for name in map(project.name_of, files) if name]
-        for name in names:
+    @cached_property
+    def _files(self) -> dict[Hashable, Destination]:
+        """Where each path has led, from a folder and with a page's includes."""
+        return {}
+
+    def _by_file(self, page: Page, path: str) -> Destination:
+        project, files, href = self.generator, self._files_meant(page, path), urls.escape(path)
+        names = []
+        for name in filter(None, map(project.name_of, files)):
+            names.append(name)
             found = self.site.by_file(page, "/" + urls.escape(name))
             if found.reach is Reach.MISSING:
                 continue

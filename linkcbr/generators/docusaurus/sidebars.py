@@ -5,7 +5,7 @@ from typing import Any
 
 from linkcbr.generators.data import table_of, text_of, texts_of
 from linkcbr.generators.docusaurus.sections import Section
-from linkcbr.generators.javascript.literals import Computed
+from linkcbr.generators.javascript.computed import Computed
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.generators.node.values import as_folder, values_at
 

@@ -9,7 +9,8 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.generators.data import Table, merged, text_of
 from linkcbr.generators.eleventy.configuration import TEMPLATES, Configuration
-from linkcbr.generators.javascript.literals import SUFFIXES, Computed
+from linkcbr.generators.javascript.computed import Computed
+from linkcbr.generators.javascript.literals import SUFFIXES
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.generators.node.values import values_at
 from linkcbr.names import folder_of

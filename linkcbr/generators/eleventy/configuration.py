@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from linkcbr.generators.data import glob_matcher, table_of, text_of, texts_of
-from linkcbr.generators.javascript.literals import Computed
+from linkcbr.generators.javascript.computed import Computed
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.generators.node.values import as_folder, expanded, manifest_in, packages_of
 from linkcbr.sources import beside

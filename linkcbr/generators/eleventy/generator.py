@@ -23,7 +23,7 @@ from linkcbr.generators.eleventy.configuration import TEMPLATES, Configuration
 from linkcbr.generators.eleventy.links import EleventyLinks
 from linkcbr.generators.eleventy.permalinks import default_address, permalink_of, with_learnt_addresses
 from linkcbr.generators.hosting import host_redirects
-from linkcbr.generators.javascript.literals import Computed
+from linkcbr.generators.javascript.computed import Computed
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.generators.node.values import manifest_in, packages_of
 from linkcbr.model import Page

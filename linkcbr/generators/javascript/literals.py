@@ -4,13 +4,13 @@ import os
 import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.generators.data import Table, parse_data, table_of, texts_of
+from linkcbr.generators.javascript.computed import Computed
 from linkcbr.generators.javascript.tokens import BracketError, Token, Tokens, expression_at, groups, split, tokenize
 
 MAX_MODULES = 100  # that one configuration imports
@@ -21,15 +21,6 @@ SUFFIXES = (".js", ".ts", ".mjs", ".mts", ".cjs", ".cts")
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None, "__dirname": "."}
 
 
-@dataclass(frozen=True, eq=False)
-class Computed:
-    """What only running the script would tell. An object that spreads such a value has it under the key "..."."""
-
-    name: str = ""  # of the variable or the called function; for what a package exports, of that package
-    arguments: tuple[Any, ...] = ()  # of a call
-    result: Any = None  # of a function: what it ends by returning
-
-
 class Script:
     """`read` gives the text of a file, or nothing if there is none."""
 
@@ -37,7 +28,7 @@ class Script:
         self.path, self.text, self._read = path, read(path), read
         self._modules = {} if modules is None else modules
         self._modules[path] = self
-        self._expressions: dict[str, Tokens] = {}  # by the name that is bound to each
+        self._expressions: dict[str, tuple[Tokens, int]] = {}  # where each starts, by the name that is bound to it
         self._imports: dict[str, tuple[str, str]] = {}  # the module, and the name there
         self._following: set[str] = set()
         self._values = 0
@@ -60,7 +51,9 @@ class Script:
         try:
             if name in self._imports:
                 return self._imported(*self._imports[name])
-            value = self._value(self._expressions[name]) if name in self._expressions else Computed(name)
+            if name not in self._expressions:
+                return Computed(name)
+            value = self._value(expression_at(*self._expressions[name]))
             if isinstance(value, list) and any(
                 f"{name}.{verb}(" in self.text for verb in ("push", "unshift", "splice")
             ):
@@ -97,17 +90,17 @@ class Script:
             if token.says("const", "let", "var") and after.kind == "word":
                 equals = next((end for end in range(at, min(at + 40, len(tokens))) if tokens[end].says("=", ";")), at)
                 if tokens[equals].says("=") and tokens[at + 2].says("=", ":"):
-                    bind(after.text, expression_at(tokens, equals + 1))
+                    bind(after.text, (tokens, equals + 1))
             elif token.says("const", "let", "var") and after.kind == "{" and tokens[at + 2].says("="):
-                whole = expression_at(tokens, at + 3)
+                whole = Token("(", inside=expression_at(tokens, at + 3))
                 for names in split(after.inside, ","):
-                    bind(names[-1].text, [Token("(", inside=whole), Token("sign", "."), names[0]])
+                    bind(names[-1].text, ([whole, Token("sign", "."), names[0]], 0))
             elif token.says("function") and after.kind == "word":
-                bind(after.text, expression_at(tokens, at))
+                bind(after.text, (tokens, at))
             elif (token.says("export") and after.says("default")) or (token.says("exports") and after.says("=")):
-                bind("default", expression_at(tokens, at + 2))
+                bind("default", (tokens, at + 2))
             elif token.says("exports") and after.says(".") and tokens[at + 3 : at + 4] == [Token("sign", "=")]:
-                bind(tokens[at + 2].text, expression_at(tokens, at + 4))
+                bind(tokens[at + 2].text, (tokens, at + 4))
             elif token.says("import", "export") and tokens is self._tokens:
                 self._note_import(tokens[at + 1 : at + 8])
 
@@ -238,22 +231,6 @@ class Script:
                 key = self._value(first.inside) if first.kind == "[" else first.text
                 table |= {key: self._value(rest[1:])} if isinstance(key, str) else {"...": Computed()}
         return table
-
-
-def is_literal(value: Any) -> bool:
-    """Whether no part of it is computed."""
-    return not any(isinstance(part, Computed) for part in parts_of(value))
-
-
-def parts_of(value: Any) -> Iterator[Any]:
-    """The value and all that it holds, at any depth."""
-    pending = [value]
-    while pending:
-        yield (value := pending.pop())
-        if isinstance(value, dict | list):
-            pending += reversed(value.values() if isinstance(value, dict) else value)
-        elif isinstance(value, Computed):
-            pending += value.arguments
 
 
 def _object_in(value: Any) -> Table:

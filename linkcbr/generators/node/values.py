@@ -8,7 +8,7 @@ from typing import Any
 
 from linkcbr import urls
 from linkcbr.generators.data import Table, parse_data, table_of, text_of
-from linkcbr.generators.javascript.literals import parts_of
+from linkcbr.generators.javascript.computed import parts_of
 
 
 def manifest_in(folder: Path) -> Table:

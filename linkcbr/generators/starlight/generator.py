@@ -19,7 +19,7 @@ from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, form
 from linkcbr.formats.markdown.rules.mdx import MDX, container
 from linkcbr.generators.base import Pages
 from linkcbr.generators.data import Table, table_of, text_of, texts_of
-from linkcbr.generators.javascript.literals import Computed, is_literal, parts_of
+from linkcbr.generators.javascript.computed import Computed, is_literal, parts_of
 from linkcbr.generators.node.generator import NodeGenerator
 from linkcbr.generators.node.values import as_folder, list_of, manifest_in, packages_of, site_address, values_at
 from linkcbr.generators.starlight.links import StarlightLinks

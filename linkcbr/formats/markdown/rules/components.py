@@ -92,6 +92,8 @@ def html_attributes(masker: Masker, tag: Tag) -> str:
         elif name == "src" and tag.name == "img" and place:
             source = masker.link(tagged_as_html(unescape(masker.text[slice(*place)])), *place)
             written.append(f' src="{escape(source)}"')
+        elif name == "id" and place and not tag.name.islower():  # the component may not show it, so it is never written
+            masker.masked.ids.append(masker.text[slice(*place)])
         elif name == "id" or (name in ("name", "class", "className") and tag.name.islower()):
             masker.masked.has_unseen_ids |= place is None and name == "id"
             written += [f' {name.removesuffix("Name")}="{escape(masker.text[slice(*place)])}"'] if place else []
