@@ -6,6 +6,7 @@ Modules that bring numpy or lxml with them are imported where they are needed, s
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from linkcbr import urls
-from linkcbr.audit.broken import LinkChecker
+from linkcbr.audit.broken import LinkChecker, misread
 from linkcbr.config import Settings, load_settings, with_overrides
 from linkcbr.decisions.feedback import Feedback
 from linkcbr.edit.positions import Positions
@@ -158,10 +159,12 @@ class Workspace:
         return self._finder
 
     def mender(self) -> "Mender":
+        from linkcbr.mend.answerer import OnNeed
         from linkcbr.mend.mender import Mender
 
         if self._mender is None or self._mender.site is not self.site:
-            self._mender = Mender(self.site, self.positions(self.site), LinkChecker(self.site).faults, self.finder)
+            site, on_need = self.site, OnNeed(self.finder, partial(misread, self.site))
+            self._mender = Mender(site, self.positions(site), LinkChecker(site).faults, on_need)
         return self._mender
 
     def ranked(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:

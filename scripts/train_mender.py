@@ -11,7 +11,7 @@ import tomllib
 from pathlib import Path
 
 import numpy as np
-from training.former_links import former_links
+from training.former_links import Former, former_links, former_names
 from training.mend_examples import Examples, examples_of, joined
 from training.mend_learning import outcomes, report, train
 from training.sites import LIST_FILE, read_site, site_folders
@@ -29,10 +29,11 @@ def main() -> None:
     listed = tomllib.loads(LIST_FILE.read_text(encoding="utf-8"))
 
     def of_site(folder: Path) -> list[Examples]:
-        site, entry, former = read_site(folder), listed.get(folder.name, {}), {}
+        site, entry, former = read_site(folder), listed.get(folder.name, {}), Former({}, {})
         if "repository" in entry and not entry.get("built"):
             clone = arguments.clones / entry["repository"].replace("/", "+")
-            former = former_links(clone, entry["commit"], {Path(name).stem for name in site.pages})
+            links = former_links(clone, entry["commit"], {Path(name).stem for name in site.pages})
+            former = Former(links, former_names(clone, entry["commit"], site.pages))
         return examples_of(site, former)
 
     sites = [joined(parts) for parts in in_processes(of_site, site_folders(arguments.sites)) if parts]

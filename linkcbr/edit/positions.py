@@ -134,7 +134,7 @@ class Positions:
             for file in self._files_shown_on(page):
                 links = [link for link in file.source.links if link.href in found]
                 empty = [link for link in links if link.href == hrefs.EMPTY]
-                real = set(empty_links(file, empty) if empty[1:] or (empty and page.includes) else empty)
+                real = set(empty and empty_links(file, empty, page))
                 for link in links:
                     if link.href != hrefs.EMPTY or link in real:
                         found[link.href].append(Occurrence(file, link))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from zlib import crc32
 
 import numpy as np
 
 from linkcbr.arrays import Array, Sparse, integers, owners, scrambled
+from linkcbr.mend.paths import hashed
+from linkcbr.names import bare_path
 from linkcbr.text import languages
 from linkcbr.text.corpus import topics_of
 from linkcbr.text.tokens import Vocabulary, tokenize
@@ -16,12 +17,18 @@ MAX_NAME_CHARACTERS = 120
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _GAP = re.compile(r"(?:[^\w.]|_|(?<!\d)\.|\.(?!\d))+")
+_ORDER = re.compile(r"^(?:\d{4}-\d\d-\d\d-|\d{1,3}[-_.] ?(?=\D))")
 _NUMBER = re.compile(r"\d+(?:\.\d+)*")
 
 
 def plain(name: str) -> str:
     """`dependency groups` for each of `Dependency Groups`, `dependency-groups` and `dependencyGroups`."""
     return _GAP.sub(" ", languages.fold(_HUMP.sub(" ", name[:MAX_NAME_CHARACTERS]))).strip()
+
+
+def slug_of(path: str) -> str:
+    """The `plain` last part of a page's path, without a date or a number that only puts it in order."""
+    return plain(_ORDER.sub("", bare_path(path).rpartition("/")[2]))
 
 
 def stems(texts: Sequence[str], vocabulary: Vocabulary) -> Sparse:
@@ -43,8 +50,8 @@ def letters(names: Sequence[str]) -> Sparse:
 
 def keys(rows: Sequence[Sequence[str]]) -> Sparse:
     """Strings that match only as a whole."""
-    hashed = integers(crc32(key.encode(errors="replace")) % BUCKETS for row in rows for key in row)
-    return Sparse.marking(owners(rows), hashed, (len(rows), BUCKETS))
+    columns = integers(hashed(key) % BUCKETS for row in rows for key in row)
+    return Sparse.marking(owners(rows), columns, (len(rows), BUCKETS))
 
 
 def roots(names: Sequence[str], language: str | None) -> Sparse:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from linkcbr import hrefs
 from linkcbr.edit.positions import Occurrence, Positions
 from linkcbr.edit.shown_links import shown_links
+from linkcbr.formats.html import Html
 from linkcbr.mend.model import Place, Question
 from linkcbr.model import Kind, Link, Page
 from linkcbr.site import Site
@@ -28,15 +29,20 @@ def dead_links(site: Site, positions: Positions, page: Page, faults: dict[str, s
     for link in page.links:
         shown[link.href].append(link)
     written = dict(zip(faults, positions.occurrences(page, list(faults)), strict=True))
-    empty = written.get(hrefs.EMPTY, [])
-    repeated = [each for href, own in written.items() if own[1:] and href != hrefs.EMPTY for each in own]
-    known = dict([*_links_of(page, empty if empty[1:] else []), *_links_of(page, repeated)])
+    known: dict[Occurrence, tuple[Page, Link | None]] = {}
+    in_doubt = []
+    for href, own in written.items():
+        if len(own) == len(shown[href]) and all(isinstance(each.file.format, Html) for each in own):
+            known.update((each, (page, link)) for each, link in zip(own, shown[href], strict=True))
+        elif own[1:]:
+            in_doubt += own
+    known.update(_links_of(page, in_doubt))
     for href, why in faults.items():
         old, first = old_place(site, page, href), next(iter(shown[href]), None)
         uses: list[tuple[Occurrence | None, Page, Link | None]]
         uses = [(each, *known.get(each, (page, first))) for each in written[href]]
-        for occurrence, read, own in uses or [(None, page, each) for each in shown[href] or (None,)]:
-            question = question_of(page.name, read, own, old) if own else Question(page.name, "", old=old)
+        for occurrence, read, used in uses or [(None, page, each) for each in shown[href] or (None,)]:
+            question = question_of(page.name, read, used, old) if used else Question(page.name, "", old=old)
             yield DeadLink(page, href, why, question, occurrence)
 
 

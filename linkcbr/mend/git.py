@@ -58,7 +58,8 @@ class Git:
             if change[1]:
                 commit = change[1].decode()
             else:
-                old, new = (name and self._top / os.fsdecode(name) for name in (change[3] or change[5], change[4]))
+                old = self._top / os.fsdecode(change[3] or change[5])
+                new = self._top / os.fsdecode(change[4]) if change[4] else None
                 found.append(Version(old, change[2].decode(), commit, new))
         return found
 

@@ -49,16 +49,15 @@ class History:
 
     def strayed(self, page: Page) -> Iterator[str]:
         """The hrefs of a page that has moved which still work, but now lead to another page than they did."""
-        if (version := self._formerly.get(page.name)) and (former := self._read(version.path, version.blob)):
-            for href in set(former.hrefs).intersection(page.hrefs):
-                now, was = self._site.resolve(page, href), self.from_former_name(page, href)
-                if now.reach is Reach.PAGE and was and was.state is State.FOUND and was.place.target != now.target:
-                    yield href
+        for href in page.hrefs if page.name in self._formerly else ():
+            now = self._site.resolve(page, href)
+            was = self.from_former_name(page, href) if now.reach is Reach.PAGE else None
+            if was and was.state is State.FOUND and was.place.target != now.target:
+                yield href
 
-    def former_key(self, page: Page) -> str | None:
-        """What `key` gives for the name that the page had before."""
-        version = self._formerly.get(page.name)
-        return version and key(self._name(version.path))
+    def was_named(self, page: Page, path: str) -> bool:
+        """Whether this missing path is what the page had before its last move."""
+        return page.name in self._formerly and self._removed.get(_key(path)) == self._formerly[page.name]
 
     def from_former_name(self, page: Page, href: str) -> Trace | None:
         """Where a relative link led before its own page moved."""
@@ -71,6 +70,8 @@ class History:
         was, now = self._site.resolve(former, href), self._site.resolve(page, href)
         if was.target in (now.target, name) or was.reach not in (Reach.PAGE, Reach.FILE, Reach.MISSING):
             return None
+        if (text := self._read(version.path, version.blob)) is None or href not in (*text.hrefs, *text.images):
+            return None  # it was written since
         place, reason = Place(was.target, was.fragment), f"git shows that this page was {name}, and the link led here"
         if was.reach is Reach.FILE or (was.reach is Reach.PAGE and self._has(place)):
             return Trace(place, State.FOUND, reason)
@@ -80,7 +81,7 @@ class History:
         if old.target in self._site.pages:
             path = self._positions.source_of(self._site.pages[old.target])
             return self._of_section(path.resolve(), old, old.target) if path else None
-        if (version := self._removed.get(key(old.target))) is None:
+        if (version := self._removed.get(_key(old.target))) is None:
             return None
         now = self._successor(version)
         if now is None:
@@ -100,14 +101,12 @@ class History:
                 continue
             if name and (fragment := renamed(former, blocks, self._site.pages[name])):
                 return Trace(Place(name, fragment), State.FOUND, "git shows that the heading was renamed")
-            if place := self._passages.place_of(former, blocks):
-                own = Place(place.target, old.fragment)
-                return Trace(
-                    own if self._has(own) else place, State.FOUND, "git shows that the section's text has moved here"
-                )
-            return Trace(
-                Place(name or old.target, old.fragment), State.REMOVED, "git shows that the section was removed"
-            )
+            if (place := self._passages.place_of(former, blocks)) is None:
+                place = Place(name or old.target, old.fragment)
+                return Trace(place, State.REMOVED, "git shows that the section was removed")
+            if old.fragment in self._site.pages[place.target].ids:
+                place = Place(place.target, old.fragment)
+            return Trace(place, State.FOUND, "git shows that the section's text has moved here")
         return None
 
     def _versions(self, path: Path, name: str | None) -> Iterator[Page]:
@@ -123,7 +122,7 @@ class History:
         for _ in range(len(self._git.removed)):
             if version.renamed_to is None:
                 former = self._read(version.path, version.blob)
-                return former and self._passages.place_of(former, range(len(former.blocks)))
+                return self._passages.place_of(former, range(len(former.blocks))) if former else None
             name = self._name(version.renamed_to)
             if found := self._by_source.get(version.renamed_to) or (name in self._site.files and name):
                 return Place(found)
@@ -171,7 +170,9 @@ class History:
 
     @cached_property
     def _removed(self) -> dict[str, Version]:
-        return {key(self._name(version.path)): version for version in reversed(self._git.removed)}
+        """By the file's name, and by the address that most generators make of that."""
+        by_name = {_key(self._name(version.path)): version for version in reversed(self._git.removed)}
+        return {_UNPUBLISHED.sub("", name): version for name, version in by_name.items()} | by_name
 
     @cached_property
     def _formerly(self) -> dict[str, Version]:
@@ -182,6 +183,5 @@ class History:
         return {place.target: version for place, version in found if place and not place.fragment}
 
 
-def key(path: str) -> str:
-    """The same for a page's file and for its address, with most generators."""
-    return _UNPUBLISHED.sub("", bare_path(path).lower())
+def _key(path: str) -> str:
+    return bare_path(path).lower()

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, ranges, rank_within
+from linkcbr.arrays import Array, Sparse, integers, ranges, rank_within
 from linkcbr.mend import bags
 from linkcbr.mend.bags import Weighting, marks, plain
 from linkcbr.mend.model import Place
+from linkcbr.mend.paths import Paths
 from linkcbr.mend.places import OTHER_LEVEL, Places
 from linkcbr.model import Kind, Page
-from linkcbr.names import bare_path
+from linkcbr.names import bare_path, is_index
 from linkcbr.propose.index.graph import Role
 from linkcbr.propose.site_index import SiteIndex
 from linkcbr.text.corpus import Corpus
@@ -168,12 +169,21 @@ class PlaceIndex:
         self.page_links = marks(bags.regrouped(self.links.transposed, places.page, count)).transposed
         self.page_prose_links = marks(bags.regrouped(self.prose_links.transposed, places.page, count)).transposed
         self.page_size = np.bincount(places.page, self.size)
-        self.folders = Counter(bare_path(page.address).lower().rpartition("/")[0] for page in self.pages)
+        self.names = Paths.of([page.name for page in self.pages])
+        self.addresses = Paths.of([page.address for page in self.pages])
+        self.folders = Counter(self.addresses.folder.tolist())
+        self.is_index = np.array([is_index(page.name) for page in self.pages])
+        self.file_slugs = np.array([bags.slug_of(page.name) for page in self.pages], object)
+        self.slug_sizes = integers(map(len, places.slugs))
         self.days = np.array([day_of(page) for page in self.pages])
 
 
 def day_of(page: Page) -> float:
     """When the page was written, in days since 1970, or NaN."""
-    if found := _DATE.search(page.name):
-        return (int(found[1]) - 1970) * 365.25 + (int(found[2]) - 1) * 30.4 + int(found[3] or 15)
-    return page.meta.created / 86_400 if page.meta.created else float("nan")
+    return page.meta.created / 86_400 if page.meta.created else day_in(f"{page.name} {page.address}")
+
+
+def day_in(path: str) -> float:
+    """As `day_of`, to within two days."""
+    found = _DATE.search(path)
+    return (int(found[1]) - 1970) * 365.25 + (int(found[2]) - 1) * 30.3 + int(found[3] or 15) - 1 if found else np.nan

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,18 +14,15 @@ from linkcbr.edit.positions import Positions
 from linkcbr.errors import EditError, PageError
 from linkcbr.formats.file import SourceFile
 from linkcbr.mend.addresses import Addresses
-from linkcbr.mend.answerer import Answerer
+from linkcbr.mend.answerer import Answerer, OnNeed
 from linkcbr.mend.dead_links import DeadLink, dead_links, old_place
 from linkcbr.mend.model import CHOICES, ID_START, Answer, Choice, Mend, Question
 from linkcbr.model import Kind, Page
 from linkcbr.site import Site
 from linkcbr.store.cache import digest
 
-if TYPE_CHECKING:
-    from linkcbr.mend.finder import Finder
-
 SURE = 0.8
-NOTHING_FITS = 0.1  # if no choice is this likely, none is listed
+NOTHING_FITS = 0.05  # if its choices together are less likely, a broken link gets none
 SECTION_CHARACTERS = 120
 
 
@@ -38,14 +35,14 @@ class Listed(NamedTuple):
 
 
 class Mender:
-    """`faults` says why each broken href of a page is broken. `finder` learns the site, so it is called on need."""
+    """`faults` says why each broken href of a page is broken."""
 
     def __init__(
-        self, site: Site, positions: Positions, faults: Callable[[Page], dict[str, str]], finder: Callable[[], "Finder"]
+        self, site: Site, positions: Positions, faults: Callable[[Page], dict[str, str]], on_need: OnNeed
     ) -> None:
         self.site, self._positions = site, positions
         self._faults, self._addresses = faults, Addresses(site, positions)
-        self._answerer = Answerer(site, positions, finder)
+        self._answerer = Answerer(site, positions, on_need)
         self._listed: dict[str, list[Listed]] = {}
         self._sections = cache(lambda name: _sections(site.pages[name]))
 
@@ -80,16 +77,13 @@ class Mender:
                 yield from sorted(links, key=lambda each: each.occurrence.link.address if each.occurrence else (0, 0))
 
     def _entry(self, link: DeadLink, answers: list[Answer], key: str) -> Listed:
-        fits = link.question.old is None or any(answer.probability >= NOTHING_FITS for answer in answers)
-        found = list(self._choices(link, answers if fits else [], key))
+        found = list(self._choices(link, answers, key)) if _fits(link, answers) else []
         choices, start, end = [choice for choice, _ in found], None, None
         if link.occurrence:
             start, end = map(link.occurrence.file.position, link.occurrence.link.address)
         is_sure = bool(start and choices and choices[0].probability >= SURE)
-        written = hrefs.as_written(link.href)
-        mend = Mend(
-            link.page.name, written, link.question.words, start, is_sure, choices, self._answerer.why(link), end
-        )
+        why = "; ".join(filter(None, (link.why, self._answerer.doubt(link))))
+        mend = Mend(link.page.name, hrefs.as_written(link.href), link.question.words, start, is_sure, choices, why, end)
         return Listed(mend, link, {choice.id: href for choice, href in found})
 
     def _choices(self, link: DeadLink, answers: list[Answer], key: str) -> Iterator[tuple[Choice, str]]:
@@ -108,6 +102,11 @@ class Mender:
         with suppress(EditError, PageError):
             return self._positions.open(page)
         return None
+
+
+def _fits(link: DeadLink, answers: list[Answer]) -> bool:
+    """The author of an empty link has said that some place does."""
+    return link.question.old is None or sum(answer.probability for answer in answers) >= NOTHING_FITS
 
 
 def _link_key(link: DeadLink) -> str:

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkcbr.mend.bags import plain
+from linkcbr.mend.bags import plain, slug_of
 from linkcbr.mend.model import Place
 from linkcbr.model import Kind, Page
-from linkcbr.names import bare_path
 from linkcbr.propose.index.graph import LinkGraph
 from linkcbr.propose.index.page_names import title_block
 
@@ -37,7 +36,7 @@ class Places:
         self.names = [plain(_SECTION_NUMBER.sub("", label)) for label in self.labels]
         self.slugs = [plain(fragment) for fragment in self.fragments]  # the last part of each place's address
         for top, page in zip(self.tops.tolist(), pages, strict=True):
-            self.slugs[top] = plain(bare_path(page.address).rpartition("/")[2])
+            self.slugs[top] = slug_of(page.address)
         self.id_count = np.bincount(self.page) - 1
 
     def __len__(self) -> int:

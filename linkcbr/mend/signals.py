@@ -6,7 +6,7 @@ import numpy as np
 
 from linkcbr.arrays import Array, Features, Sparse, ranges
 from linkcbr.mend import bags
-from linkcbr.mend.bags import marks, plain
+from linkcbr.mend.bags import marks, plain, slug_of
 from linkcbr.mend.index import CONTEXT_WORDS, TERMS_PER_PAGE, PlaceIndex
 from linkcbr.mend.model import Place, Question
 from linkcbr.model import Page
@@ -30,6 +30,8 @@ OF_PLACES = {
     "words like marked": ("words", "marked"),
     "words like link words": ("words", "link words"),
     "numbers in name": ("numbers", "numbers"),
+    "near numbers in name": ("near numbers", "numbers"),
+    "own title like name": ("own title", "name"),
     "words are initials": ("capitals", "initials"),
     "label in near words": ("near marks", "label shares"),
     "label in sentence": ("sentence marks", "label shares"),
@@ -78,6 +80,8 @@ class Signals:
         numbers, blank = index.site.graph.numbers, len(index.pages) - 1
         self.own = np.array([numbers.get(page.name, blank) for page in pages])
         self.parts = parts = _parts(index, questions)
+        titles = [index.pages[own].title or page.title for own, page in zip(self.own, pages, strict=True)]
+        parts["own title"] = index.letters.unit(bags.letters(list(map(plain, titles))))
         self.of_places = self._products(OF_PLACES)
         self.of_pages = self._products(OF_PAGES) | self._of_own_pages(pages)
         self._add_cases(parts["letters"].times(index.fields["link names"]))
@@ -90,7 +94,7 @@ class Signals:
         own, which = np.unique(self.own, return_inverse=True)
         likeness = index.topics.take(own).times(index.fields["topics"])[which]
         if len(new := np.flatnonzero(self.own == blank)):
-            texts = bags.stems([pages[row].text[:10_000] for row in new], index.vocabulary)
+            texts = bags.stems([pages[row].text[:10_000] for row in new.tolist()], index.vocabulary)
             likeness[new] = index.terms.unit(texts).top(TERMS_PER_PAGE).times(index.fields["topics"])
         cases = index.site.cases.classify(own)[which, : len(index.pages)]
         return {"pages alike": likeness, "case base": cases.clip(-0.2, 1.5)}
@@ -126,15 +130,11 @@ class Signals:
         return gathered.reshape(-1, width)
 
 
-def old_slug(old: Place) -> str:
-    return plain(bare_path(old.target).rpartition("/")[2])
-
-
 def _parts(index: PlaceIndex, questions: Sequence[Question]) -> dict[str, Sparse]:
     """The parts of each question, as bags."""
     terms, letters, count = index.terms, index.letters, len(questions)
     olds = [question.old or Place("") for question in questions]
-    slugs, fragments = [old_slug(old) for old in olds], [plain(old.fragment) for old in olds]
+    slugs, fragments = [slug_of(old.target) for old in olds], [plain(old.fragment) for old in olds]
     ends = [fragment or slug for slug, fragment in zip(slugs, fragments, strict=True)]
     texts = [
         *(question.words for question in questions),
@@ -149,12 +149,12 @@ def _parts(index: PlaceIndex, questions: Sequence[Question]) -> dict[str, Sparse
     spelt, spelt_slug, spelt_fragment = _cut(
         bags.letters([*(plain(q.words) for q in questions), *slugs, *fragments]), 3
     )
-    numbers, old_numbers, capitals = _cut(
+    numbers, near_numbers, old_numbers, capitals = _cut(
         bags.keys([
-            *(bags.numbers(text) for text in [*texts[:count], *ends]),
+            *(bags.numbers(text) for text in [*texts[: 2 * count], *ends]),
             *([word.lower() for word in text.split() if word.isupper() and len(word) > 1] for text in texts[:count]),
         ]),
-        3,
+        4,
     )  # fmt: skip
     paths = texts[5 * count : 6 * count]
     roots, slug_roots, fragment_roots, path_roots = _cut(
@@ -173,6 +173,7 @@ def _parts(index: PlaceIndex, questions: Sequence[Question]) -> dict[str, Sparse
         "words": terms.unit(words),
         "word shares": terms.shares(words),
         "numbers": numbers.normalised(power=1),
+        "near numbers": near_numbers.normalised(power=1),
         "capitals": capitals,
         "near marks": marks(near),
         "near shares": terms.shares(near),

@@ -15,11 +15,15 @@ from linkcbr.propose.engine import Engine
 from linkcbr.propose.index.editions import Editions
 from linkcbr.site import Site
 from training.broken_links import KINDS, Breaker
+from training.former_links import Former
 
 MOST_CHARACTERS = 2_000_000  # of one copy of a site
-ROUNDS = (None, None, 25, 10, 5)  # pages in each copy: small sites are learnt too
+ROUNDS = (None, None, 25, 10, 6, 4, 4, 3)  # pages in each copy: small sites are learnt too
 # The most questions of each kind from one copy. They set how often the network expects each.
-MOST = {"empty": 130, "outside": 6, "outdated": 70, "moved": 14, "renamed": 12, "mistyped": 14, "gone": 24}
+MOST = {
+    "empty": 130, "outside": 6, "outdated": 70, "moved": 16, "renamed": 12, "reorganised": 14, "mistyped": 12,
+    "gone": 16, "removed": 4,
+}  # fmt: skip
 
 
 class Examples(NamedTuple):
@@ -44,7 +48,7 @@ def excerpt(site: Site, size: int | None, rng: random.Random) -> dict[str, Page]
     return kept
 
 
-def one_round(whole: Site, size: int | None, former: dict[str, list[str]], rng: random.Random) -> Iterator[Examples]:
+def one_round(whole: Site, size: int | None, former: Former, rng: random.Random) -> Iterator[Examples]:
     breaker = Breaker(whole, excerpt(whole, size, rng), former, rng)
     broken = list(breaker.asked())
     broken = [each for kind in KINDS for each in [each for each in broken if each.kind == kind][: MOST[kind]]]
@@ -75,7 +79,7 @@ def _padded(columns: np.ndarray, last: int) -> np.ndarray:
     return np.concatenate([columns[:, :end], gap, columns[:, end:]], axis=1)
 
 
-def examples_of(site: Site, former: dict[str, list[str]]) -> list[Examples]:
+def examples_of(site: Site, former: Former) -> list[Examples]:
     rng = random.Random(0)
     return [each for size in ROUNDS for each in one_round(site, size, former, rng)]
 

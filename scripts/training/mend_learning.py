@@ -11,8 +11,8 @@ from linkcbr.propose.rank.network import Network
 from training.broken_links import KINDS
 from training.mend_examples import Examples
 
-HIDDEN_UNITS = (64, 32)
-EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 10, 0.004, 64, 0.1, 0.25
+HIDDEN_UNITS = (96, 32)
+EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 24, 0.004, 64, 0.1, 0.35
 
 
 def train(examples: Examples, seed: int = 0) -> Network:

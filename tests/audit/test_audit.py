@@ -25,7 +25,7 @@ def test_each_kind_of_fault_is_found_at_its_line(tmp_path):
     of_links = [finding for finding in findings if finding["href"]]
     assert [(finding["kind"], finding["href"], finding["mend"]) for finding in of_links] == [
         ("broken", "heap.html#turning_it", "heap.html#turning-it"),
-        ("broken", "barel.html", None),
+        ("broken", "barel.html", "barrel.html"),
         ("draft", "pond.html", None),
         ("expired", "fair.html", None),
         ("redirect", "butt.html", "barrel.html"),
