@@ -1,6 +1,6 @@
-"""Hide links on any folders of HTML, and measure how well they are found again. docs/benchmarks.md defines the figures.
+"""Hide links on any sites, and measure how well they are found again. docs/benchmarks.md defines the figures.
 
-python benchmarks/quality.py SITE... [--keep 0.1] [--leave-out TRAINING_SITE...]
+python benchmarks/quality.py SITE... [--keep 0.1] [--leave-out TRAINING_SITES [--ablation]]
 """
 
 import argparse
@@ -11,22 +11,73 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
-from linkcbr import Assistant, Proposal, Settings
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
+
+from training.course import Course
+from training.examples import index_of
+from training.learning import Recipe
+from training.sites import read_site, site_folders
+from training.worth import labelled, labels_of
+
+from linkcbr import Settings
 from linkcbr.evaluate.baselines import baselines
 from linkcbr.evaluate.hiding import without_links
 from linkcbr.evaluate.measure import links_between_pages
+from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.engine import Engine
-from linkcbr.propose.index.lexicon import Lexicon
-from linkcbr.propose.order import Wanted
-from linkcbr.propose.rank.ranker import Ranker
+from linkcbr.propose.index.lexicon import Lexicon, shipped_lexicon
+from linkcbr.propose.present.placement import choose, quote_of
+from linkcbr.propose.present.sections import Sections
+from linkcbr.propose.rank.ranker import Ranker, shipped_ranker
+from linkcbr.propose.rank.training import own_examples
+from linkcbr.propose.site_index import SiteIndex
 from linkcbr.site import Site
 
 DRAFTS, ORPHANS, GAPS = 0.2, 0.1, 0.1
 PAGES_PER_SITE = 400  # a smaller site is measured in several rounds
-FIGURES = ("top5", "gaps3", "inbound5", "placed", "sure", "section", "calib", "shown")
+LEAST, SHOWN = 0.004, Settings().min_probability
+FIGURES = (
+    "top5",
+    "gaps3",
+    "inbound5",
+    "placed",
+    "sure",
+    "section",
+    "calib",
+    "shown",
+    "found",
+    "worth",
+    "wrong",
+    "kept",
+)
+# The rough sums mix several groups, so they go with each.
+ABLATIONS = {
+    "rough sums": (),
+    "own names": (Group.OWN_NAMES,),
+    "precedents": (Group.PRECEDENTS,),
+    "wording, lexicon": (Group.SPELLING, Group.WORDING, Group.LEXICON),
+    "context": (Group.CONTEXT,),
+    "link cases": (Group.LINK_CASES,),
+    "page cases": (Group.PAGE_CASES,),
+    "topics, graph": (Group.TOPICS, Group.GRAPH),
+}
 
 Pair = tuple[str, str]
+Figures = dict[str, float | None]
+Table = dict[str, Figures]  # by method
+
+
+class Found(NamedTuple):
+    """A proposal. Only those for a hidden link on a draft have their words and section worked out."""
+
+    probability: float
+    has_words: bool
+    phrase: str = ""
+    fragment: str = ""
 
 
 @dataclass
@@ -69,7 +120,7 @@ def found_within(ranked: list[Pair], wanted: set[Pair], depth: int) -> float | N
     return fmean(shares) if shares else None
 
 
-def ranking_figures(scores: dict[Pair, float], hidden: Hidden) -> dict[str, float | None]:
+def ranking_figures(scores: dict[Pair, float], hidden: Hidden) -> Figures:
     ranked = sorted(scores.keys() - hidden.unscored, key=lambda pair: (-scores[pair], pair))
     outward = [pair for pair in ranked if pair not in hidden.to_orphans]
     return {
@@ -79,80 +130,123 @@ def ranking_figures(scores: dict[Pair, float], hidden: Hidden) -> dict[str, floa
     }
 
 
-def authors_fragments(site: Site, proposal: Proposal) -> set[str] | None:
+def authors_fragments(site: Site, pair: Pair, phrase: str) -> set[str] | None:
     """If the author linked at least half the same words to the target, all the fragments that they used."""
-    page, ours = site.pages[proposal.page], set(re.findall(r"\w+", proposal.phrase.lower()))
-    links = [(link, site.resolve(page, link.href)) for link in page.links]
-    links = [
-        (set(re.findall(r"\w+", page.words(link).lower())), to) for link, to in links if to.target == proposal.target
-    ]
-    is_right = any(2 * len(ours & theirs) >= len(ours | theirs) for theirs, _ in links)
+    page, ours = site.pages[pair[0]], set(re.findall(r"\w+", phrase.lower()))
+    resolved = [(link, site.resolve(page, link.href)) for link in page.links]
+    links = [(set(re.findall(r"\w+", page.words(link).lower())), to) for link, to in resolved if to.target == pair[1]]
+    is_right = ours and any(2 * len(ours & theirs) >= len(ours | theirs) for theirs, _ in links)
     return {to.fragment for _, to in links} if is_right else None
 
 
-def draft_figures(site: Site, proposals: list[Proposal], hidden: Hidden) -> dict[str, float | None]:
+def draft_figures(site: Site, found: dict[Pair, Found], hidden: Hidden) -> Figures:
     drafts, passed_over = {page for page, _ in hidden.on_drafts}, hidden.unscored | hidden.to_orphans
-    judged = [p for p in proposals if p.page in drafts and (p.page, p.target) not in passed_over]
-    judged.sort(key=lambda proposal: -proposal.probability)
+    judged = [pair for pair in found if pair[0] in drafts and pair not in passed_over]
+    judged.sort(key=lambda pair: -found[pair].probability)
     hits, curve, sections = 0, [(0.0, 0.0)], []
-    for count, proposal in enumerate((p for p in judged if p.phrase), 1):
-        if (fragments := authors_fragments(site, proposal)) is not None:
+    for count, pair in enumerate((pair for pair in judged if found[pair].has_words), 1):
+        if pair in hidden.on_drafts and (fragments := authors_fragments(site, pair, found[pair].phrase)) is not None:
             hits += 1
-            sections.append((proposal.fragment or "") in fragments)
+            sections.append(found[pair].fragment in fragments)
             curve.append((hits / count, hits / len(hidden.on_drafts)))
-    errors, shown = defaultdict(list), defaultdict(list)
-    for proposal in judged:
-        is_made = (proposal.page, proposal.target) in hidden.on_drafts
-        if proposal.probability >= 0.2:
-            errors[int(proposal.probability * 5)].append(proposal.probability - is_made)
-        if proposal.probability >= Settings().min_probability:
-            shown[proposal.page].append(is_made)
-    firsts = [is_made for made in shown.values() for is_made in made[: Settings().top]]
+    errors = defaultdict(list)
+    for pair in judged:
+        if (probability := found[pair].probability) >= 0.2:
+            errors[int(probability * 5)].append(probability - (pair in hidden.on_drafts))
+    shown = [pair in hidden.on_drafts for pair in judged if found[pair].probability >= SHOWN]
     return {
         "placed": max(2 * precision * recall / (precision + recall or 1) for precision, recall in curve),
-        "sure": max((recall for precision, recall in curve if precision >= 0.8), default=0),
+        "sure": max(recall for precision, recall in curve if precision >= 0.8 or not recall),
         "section": fmean(sections) if sections else None,
         "calib": sum(abs(sum(each)) for each in errors.values()) / sum(map(len, errors.values())) if errors else None,
-        "shown": fmean(firsts) if firsts else None,
+        "shown": fmean(shown) if shown else None,
+        "found": sum(shown) / len(hidden.on_drafts) if hidden.on_drafts else None,
     }
 
 
-def one_round(site: Site, model: tuple, keep: float, seed: int) -> dict[str, dict[str, float | None]]:
+def proposals(index: SiteIndex, rankers: dict[str, Ranker], hidden: Hidden) -> dict[str, dict[Pair, Found]]:
+    """Each ranker's proposals between the site's pages. The candidates are found once for all of them."""
+    examples, sections = own_examples(index), Sections(index)
+    fitted = {method: ranker.fitted(examples) for method, ranker in rankers.items()}
+    found: dict[str, dict[Pair, Found]] = {method: {} for method in rankers}
+    for indexed in index.batches:
+        corpus = indexed.batch.corpus
+        candidates = index.candidates(indexed, np.arange(len(corpus.pages)))
+        for method, ranker in fitted.items():
+            for choice in choose(candidates, ranker.score(candidates), LEAST):
+                page, target = corpus.pages[choice.page], index.graph.names[choice.target]
+                proposal = Found(choice.probability, bool(choice.words))
+                if choice.words and (page.name, target) in hidden.on_drafts:
+                    quote = quote_of(corpus, choice)
+                    fragment, _ = sections.of(int(candidates.sense[choice.phrase]), page, quote)
+                    proposal = proposal._replace(phrase=quote.phrase, fragment=fragment or "")
+                if page.name and choice.target < index.graph.page_count:
+                    found[method][page.name, target] = proposal
+    return found
+
+
+def one_round(site: Site, rankers: dict[str, Ranker], lexicon: Lexicon, keep: float, seed: int) -> Table:
     hidden = hide(site, keep, random.Random(seed))
-    blind = without_links(site, lambda page, found: (page.name, found.target) in hidden)
-    engine = Engine(blind, Settings(), 0, (), *model)
-    proposals = [p for p in engine.propose(blind, blind.pages, Wanted(0, top=30)) if p.target in site.pages]
-    scores = defaultdict(dict, linkcbr={(p.page, p.target): p.probability for p in proposals})
-    for page in (page for pages in engine.editions.pages.values() for page in pages):
-        for method, found in baselines(engine.proposer_of(page.name).index, page.name):
-            scores[method].update({(page.name, target): score for target, score in found.items()})
-    figures = {method: ranking_figures(found, hidden) for method, found in scores.items()}
-    figures["linkcbr"] |= draft_figures(site, proposals, hidden)
-    return figures
+    index = index_of(without_links(site, lambda page, found: (page.name, found.target) in hidden), lexicon)
+    table = {}
+    for method, found in proposals(index, rankers, hidden).items():
+        scores = {pair: proposal.probability for pair, proposal in found.items()}
+        table[method] = ranking_figures(scores, hidden) | draft_figures(site, found, hidden)
+    simple: dict[str, dict[Pair, float]] = defaultdict(dict)
+    for page in index.pages[:-1]:
+        for method, scores in baselines(index, page.name):
+            simple[method].update({(page.name, target): score for target, score in scores.items()})
+    return table | {method: ranking_figures(scores, hidden) for method, scores in simple.items()}
 
 
-def averaged(rows: list[dict[str, dict[str, float | None]]]) -> dict[str, dict[str, float | None]]:
+def worth_figures(name: str, site: Site, rankers: dict[str, Ranker], lexicon: Lexicon) -> Table:
+    """On the finished site, by those of its proposals that have labels."""
+    known, table = labelled(name, index_of(site, lexicon)), {}
+    labels = np.array([label for batch in known.batches for label in batch.labels])
+    for method, ranker in rankers.items():
+        fitted = ranker.fitted(known.own_examples)
+        is_shown = np.concatenate([fitted.score(found).placed[phrases] >= SHOWN for found, phrases, _ in known.batches])
+        if is_shown.any():
+            shares = {label: np.mean(labels[is_shown] == label) for label in ("worth", "wrong")}
+            table[method] = shares | {"kept": np.mean(is_shown[labels == "worth"])}
+    return table
+
+
+def averaged(tables: list[Table]) -> Table:
     def mean(method: str, figure: str) -> float | None:
-        values = [row[method][figure] for row in rows if row[method].get(figure) is not None]
+        values = [value for table in tables if (value := table.get(method, {}).get(figure)) is not None]
         return fmean(values) if values else None
 
-    return {method: {figure: mean(method, figure) for figure in FIGURES} for method in rows[0]}
+    return {method: {figure: mean(method, figure) for figure in FIGURES} for method in tables[0]}
 
 
-def show(title: str, figures: dict[str, dict[str, float | None]]) -> None:
-    print(f"{title}\n{'':26}", *(f"{figure:>8}" for figure in FIGURES))
-    for method, values in figures.items():
-        print(f"  {method:24}", *(f"{'':8}" if value is None else f"{value:8.2f}" for value in values.values()))
+def show(title: str, table: Table) -> None:
+    print(f"{title}\n{'':28}", *(f"{figure:>8}" for figure in FIGURES))
+    for method, values in table.items():
+        print(
+            f"  {method:26}",
+            *(f"{'':8}" if value is None else f"{value:8.3f}" for value in values.values()),
+            flush=True,
+        )
 
 
-def trained_without(folders: list[Path], sites: Path) -> tuple[Ranker, Lexicon]:
-    sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
-    from training.course import Course
-    from training.learning import Recipe
-    from training.sites import site_folders
+def trained(course: Course, ablation: bool) -> dict[str, Ranker]:
+    rankers = {"linkcbr": course.ranker(Recipe())}
+    for name, groups in ABLATIONS.items() if ablation else ():
+        rankers[f"without {name}"] = course.ranker(Recipe(without=(Group.ROUGH, *groups)))
+    return rankers
 
-    course = Course([each for each in site_folders(sites) if not any(map(each.samefile, folders))])
-    return course.ranker(Recipe()), course.lexicon
+
+def measure(folders: list[Path], rankers: dict[str, Ranker], lexicon: Lexicon, keep: float, seed: int) -> None:
+    tables = []
+    for folder in folders:
+        site = read_site(folder)
+        seeds = range(100 * seed, 100 * seed + min(5, PAGES_PER_SITE // len(site.pages)) + 1)
+        rounds = [one_round(site, rankers, lexicon, keep, each) for each in seeds]
+        rounds += [worth_figures(folder.name, site, rankers, lexicon)] if labels_of(folder.name) else []
+        tables.append(averaged(rounds))
+        show(str(folder), tables[-1])
+    show("mean", averaged(tables))
 
 
 def main() -> None:
@@ -160,17 +254,18 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--keep", type=float, default=1, help="the share of the other links that stays")
     parser.add_argument("--leave-out", type=Path, help="first train on the other sites in this folder")
+    parser.add_argument("--ablation", action="store_true", help="also train without each main group of evidence")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    folders = arguments.folders
-    model = trained_without(folders, arguments.leave_out) if arguments.leave_out else ()
-    rows = []
-    for folder in folders:
-        site = Assistant(folder, settings=Settings(), cache=False).site
-        seeds = range(100 * arguments.seed, 100 * arguments.seed + min(5, PAGES_PER_SITE // len(site.pages)) + 1)
-        rows.append(averaged([one_round(site, model, arguments.keep, seed) for seed in seeds]))
-        show(str(folder), rows[-1])
-    show("mean", averaged(rows))
+    rankers, lexicon = {"linkcbr": shipped_ranker()}, shipped_lexicon()
+    if arguments.leave_out:
+        course = Course(
+            [each for each in site_folders(arguments.leave_out) if not any(map(each.samefile, arguments.folders))]
+        )
+        rankers, lexicon = trained(course, arguments.ablation), course.lexicon
+    elif arguments.ablation:
+        parser.error("--ablation needs --leave-out")
+    measure(arguments.folders, rankers, lexicon, arguments.keep, arguments.seed)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from linkcbr.model import Proposal
 
 
 class Influence(Struct, frozen=True):
-    """`change` is the probability less what it would be if this group of evidence were that of a usual candidate."""
+    """`change` is how far this group of evidence moves the probability, against that of a usual candidate."""
 
     group: str
     about: str

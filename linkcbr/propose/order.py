@@ -50,14 +50,24 @@ def _targets(site: Site, page: Page) -> Iterator[str]:
     return (each.target for each in found if each.reach is Reach.PAGE and each.target != page.name)
 
 
+def is_history(name: str) -> bool:
+    """Whether the page is a changelog or the notes of a release."""
+    return _HISTORY.search(name) is not None
+
+
 def best_first(proposals: Iterable[Proposal]) -> list[Proposal]:
     """What triage advises against comes last. Before it come changelogs, since few people edit old ones."""
 
     def place(proposal: Proposal) -> tuple[bool, bool, float, str, str]:
         odds = proposal.probability / (1.001 - proposal.probability)
         odds *= SUGGESTED_ODDS if proposal.verdict is Verdict.SUGGESTED else 1
-        is_history = _HISTORY.search(proposal.page) is not None
-        return proposal.verdict is Verdict.NOT_SUGGESTED, is_history, -odds, proposal.page, proposal.target
+        return (
+            proposal.verdict is Verdict.NOT_SUGGESTED,
+            is_history(proposal.page),
+            -odds,
+            proposal.page,
+            proposal.target,
+        )
 
     return sorted(proposals, key=place)
 

@@ -80,7 +80,7 @@ class Proposer:
             key = proposal_id(page.name, target, None)
             return Proposal(key, page.name, target, None, None, choice.probability, reasons=reasons)
         sense, quote = int(candidates.sense[choice.phrase]), quote_of(batch.corpus, choice)
-        fragment, section = self._sections.of(sense, f"{page.title} {quote.before} {quote.after}")
+        fragment, section = self._sections.of(sense, page, quote)
         return Proposal(
             proposal_id(page.name, target, quote.phrase),
             page.name,

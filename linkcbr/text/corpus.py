@@ -57,8 +57,9 @@ class Corpus:
             self.marks(first, last, style == wanted) >= 0 for wanted in (Style.CODE, Style.EMPHASIS, Style.KEY)
         )
         code = np.array([first, last, start, end], np.int32)[:, (style == Style.CODE) & (last > first)]
+        # Spans are listed as they close. Only the outermost are kept.
         later_firsts = np.append(np.minimum.accumulate(code[0, ::-1])[::-1], len(tokens))[1:]
-        self.code_spans = code[:, code[0] < later_firsts]  # spans are listed as they close; these are the outermost
+        self.code_spans = np.ascontiguousarray(code[:, code[0] < later_firsts])
         emphasis = np.append(self.marks(first, last, style == Style.EMPHASIS), -1)
         self.is_level = emphasis == np.roll(emphasis, 1)  # no emphasis begins or ends before this word
 
@@ -94,7 +95,7 @@ class Corpus:
         """
         found = np.array([words, words + 1, self.tokens.start[words], self.tokens.end[words]])
         inside = np.flatnonzero(self.in_code[words])
-        spans = np.searchsorted(self.code_spans[1], words[inside], side="right")
+        spans = np.searchsorted(self.code_spans[1], words[inside].astype(np.int32), side="right")
         found[:, inside] = self.code_spans[:, spans]
         return found
 

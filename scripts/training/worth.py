@@ -21,7 +21,7 @@ from linkcbr.propose.rank.training import Truth, own_examples
 from linkcbr.propose.site_index import IndexedBatch, SiteIndex
 
 LABELS_FILE = Path(__file__).with_name("worth.tsv")
-WRONG_WEIGHT = 2  # a link in the wrong sense does more harm than a pointless one
+WRONG_WEIGHT = 3  # a link in the wrong sense does more harm than a pointless one
 PULL, NEWTON_STEPS = 200, 6
 
 

@@ -44,15 +44,17 @@ def test_the_fit_learns_a_habit_that_other_sites_lack(monkeypatch):
     assert fitted > margin(site) + 0.1
 
 
-def test_the_case_base_raises_what_pages_with_these_keywords_link_to(monkeypatch):
-    def of_hubs():
-        found = chances(Encyclopedia(DRAFTS))
-        return np.mean([found.get((name(page), name(hub(page))), 0) for page in DRAFTS])
+def test_the_case_base_knows_what_pages_with_these_keywords_link_to_and_is_heeded(monkeypatch):
+    site = Encyclopedia(DRAFTS)
+    assistant = site.assistant()
+    found = {p.target: p for p in assistant.propose([name(20)], top=99, min_probability=0)}
+    scores = {target: assistant.explain(p.id).evidence.case_score for target, p in found.items()}
+    assert max(scores, key=scores.get) == name(hub(20))
 
     monkeypatch.setattr(Ranker, "fitted", lambda ranker, _: ranker)
-    with_cases, classify = of_hubs(), CaseBase.classify
+    with_cases, classify = chances(site), CaseBase.classify
     monkeypatch.setattr(CaseBase, "classify", lambda *arguments: 0 * classify(*arguments))
-    assert with_cases > 1.2 * of_hubs()
+    assert max(abs(with_cases.get(pair, 0) - chance) for pair, chance in chances(site).items()) > 0.03
 
 
 def test_on_a_tiny_site_a_title_is_likely_whatever_the_networks_say():

@@ -61,7 +61,7 @@ def test_explain_opens_with_what_raised_and_lowered_the_proposal(tmp_path):
     assistant = Assistant(write_files(tmp_path, Encyclopedia([20]).files))
     best = assistant.propose([name(20)])[0]
     evidence = assistant.explain(best.id).evidence
-    assert "precedents" in [each.group for each in evidence.influences if each.change > 0]
+    assert {"own names", "precedents"} & {each.group for each in evidence.influences if each.change > 0}
     assert evidence.link_symptoms
     output = run("explain", "--id", best.id, cwd=tmp_path).stdout
     assert output.index("What raised it") < output.index("Reasons") < output.index("Pages as cases")

@@ -123,6 +123,8 @@ class Pairs:
         ours, theirs = self._paths[row].T, self._targets.paths[target].T
         return {
             "outside": target >= self._graph.page_count,
+            "outside home": (target >= self._graph.page_count) & (self._targets.outside_depth[target] == 0),
+            "outside top folder": self._targets.outside_depth[target] == 1,  # most often a person or a project
             "same folder": ours[FOLDER] == theirs[FOLDER],
             "same top folder": ours[TOP_FOLDER] == theirs[TOP_FOLDER],
             "same file prefix": ours[FILE_PREFIX] == theirs[FILE_PREFIX],
@@ -136,6 +138,8 @@ class Pairs:
         ours, theirs = self._times[row].T, self._targets.times[target].T
         in_series = ours[SERIES] == theirs[SERIES]
         return {
+            "page is history": self._targets.is_history[self.numbers[row]],
+            "target is history": self._targets.is_history[target],
             "page is dated": ~np.isnan(ours[YEAR]),
             "target is dated": ~np.isnan(theirs[YEAR]),
             "target is later": theirs[YEAR] > ours[YEAR],

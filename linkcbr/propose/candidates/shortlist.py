@@ -16,7 +16,7 @@ from linkcbr.text.tokens import UPPER
 AGREEMENT = 0.75  # of the pages that link some words, the share that must use one outside address
 MIN_PHRASES = 60  # kept for each page, and one more for each `WORDS_PER_PHRASE` of its prose
 WORDS_PER_PHRASE = 15
-MIN_ROUGH_SCORE = 0.00025  # below this lie a third of all phrases, and one in a hundred of those that are links
+MIN_ROUGH_SCORE = 0.0005  # below this lie half of all phrases, and two in a hundred of those that are links
 
 # Roughly how many links each kind of name is worth.
 _ORIGIN_WORTH = {

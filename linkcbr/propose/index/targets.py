@@ -9,6 +9,7 @@ from linkcbr.model import Page
 from linkcbr.names import bare_path
 from linkcbr.propose.index.dates import times_of
 from linkcbr.propose.index.graph import LinkGraph
+from linkcbr.propose.order import is_history
 from linkcbr.text.corpus import Corpus
 
 MAX_RELATED = 150
@@ -29,6 +30,10 @@ class Targets:
         self.paths = np.concatenate([paths, np.full((len(outside), 4), -1)])
         self._series: dict[str, int] = {}
         self.times = np.concatenate([self.times_of(pages), np.full((len(outside), 3), np.nan)])
+        self.outside_depth = np.append(
+            np.zeros(len(pages)), [url.rstrip("/").count("/") - 2 for url in graph.names[len(pages) :]]
+        )
+        self.is_history = np.append([is_history(page.name) for page in pages], outside) > 0
         self.is_index = np.append(np.isin(paths[:, OWN_PATH], paths[:, FOLDER]), outside)
         self.is_home = np.append([not bare_path(page.address) for page in pages], outside) > 0
 

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cache
 
-from linkcbr.model import Kind, Page
+from linkcbr.model import Kind, Page, Quote
 from linkcbr.propose.index.page_names import Origin, title_block
 from linkcbr.propose.site_index import SiteIndex
-from linkcbr.text.languages import function_words
+from linkcbr.text.languages import function_words, stems
 from linkcbr.text.words import words
 
 _VOTES = {
@@ -39,19 +40,24 @@ class Sections:
         self._ids = cache(self._ids_by_block)
         self._best = cache(self._best_of)
 
-    def of(self, sense: int, sentence: str) -> tuple[str | None, str | None]:
+    def of(self, sense: int, source: Page, quote: Quote) -> tuple[str | None, str | None]:
         """The fragment that other pages use with this name, or else that of the heading it is; and that heading.
 
-        Where a page has the name several times, as an option under several commands, the `sentence` decides.
+        Where a page has the name several times, as an option under several commands, the words around the phrase
+        and the title of their page decide.
         """
         target, fragments = int(self._index.names.target[sense]), self._best(sense)
         if target >= len(self._index.pages):
             return fragments[0] or None, None
         page, fragment = self._index.pages[target], fragments[0]
         if fragments[1:]:
-            said = set(words(sentence)) - function_words(self._index.vocabulary.language)
-            fragment = max(fragments, key=lambda each: len(said & _words_above(page, each)))
+            said = self._terms(words(f"{source.title} {quote.before} {quote.after}"))
+            fragment = max(fragments, key=lambda each: len(said & self._terms(_words_above(page, each))))
         return (fragment, _heading(page, fragment)) if fragment else (None, None)
+
+    def _terms(self, folded: Iterable[str]) -> set[str]:
+        language = self._index.vocabulary.language
+        return set(stems(list(set(folded) - function_words(language)), language))
 
     def _best_of(self, sense: int) -> list[str]:
         """The fragments that have the most votes."""

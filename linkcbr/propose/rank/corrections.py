@@ -20,7 +20,8 @@ SMALL_SITE = 300  # links, at which the counts have faded by half
 SHORT_PAGE = 100  # words of prose, likewise
 
 # The weights of the log odds of a link and of its being worth adding, and a constant. docs/ranking.md has the method.
-FINISHED, NEW = (0.4, 1.0, -0.9), (0.9, 0.35, -0.15)
+FINISHED, NEW = (0.35, 1.0, -0.7), (0.9, 0.45, -0.05)
+OUTSIDE = -0.5  # at equal scores, far fewer outside links than inside ones were labelled as worth adding
 LEAST_FACTOR, GREATEST_FACTOR = 0.35, 3  # the labels say nothing of very unlikely links, so these keep their order
 GONE_OVER = 30  # links; a site with far fewer has not been gone over
 
@@ -63,6 +64,6 @@ def with_worth(chances: Array, worth: Array, candidates: Candidates, pair: Array
     )
     link_weight, worth_weight, constant = np.array([NEW, FINISHED])[is_finished.astype(int)].T
     link = np.log(chances.clip(1e-6, 0.99) / (1 - chances.clip(1e-6, 0.99)))
-    change = (link_weight - 1) * link + worth_weight * worth + constant
+    change = (link_weight - 1) * link + worth_weight * worth + constant + OUTSIDE * seen["folders: outside"][pair]
     change *= candidates.site_links / (candidates.site_links + GONE_OVER)
     return logistic(link + change).clip(LEAST_FACTOR * chances, GREATEST_FACTOR * chances)

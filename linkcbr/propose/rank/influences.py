@@ -1,5 +1,6 @@
-"""What raised a proposal and what lowered it: the ranker is asked again with one group of evidence made ordinary."""
+"""What raised a proposal and what lowered it: the ranker is asked again with some of the evidence made ordinary."""
 
+from collections.abc import Set
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,11 @@ from linkcbr.propose.rank.ranker import Ranker
 
 
 def influences(ranker: Ranker, candidates: Candidates, pair: int, phrase: int | None) -> dict[Group, float]:
-    """For each group, how much of the probability is due to it. A "see also" has no `phrase`."""
+    """For each group, how much of the probability is due to it. A "see also" has no `phrase`.
+
+    It is the mean of what is lost without the group, and what is gained by it alone. By the first alone, nothing
+    would seem to matter for a sure proposal, as any one group can be spared there.
+    """
     usual = dict(zip(ranker.phrases.features, ranker.phrases.usual.tolist(), strict=True))
 
     def probability(seen: Candidates) -> float:
@@ -20,19 +25,20 @@ def influences(ranker: Ranker, candidates: Candidates, pair: int, phrase: int | 
             return float(ranker.unplaced(pairs)[pair])
         return float(ranker.placed(seen, phrases, pairs, np.array([phrase]))[0][0])
 
-    def without(group: Group) -> Candidates:
+    def without(groups: Set[Group]) -> Candidates:
         return replace(
             candidates,
-            pair_features=_made_usual(candidates.pair_features, group, np.array([pair]), usual),
-            phrase_features=_made_usual(candidates.phrase_features, group, candidates.pair == pair, usual),
+            pair_features=_made_usual(candidates.pair_features, groups, np.array([pair]), usual),
+            phrase_features=_made_usual(candidates.phrase_features, groups, candidates.pair == pair, usual),
         )
 
-    whole = probability(candidates)
-    return {group: whole - probability(without(group)) for group in Group}
+    whole, nothing = probability(candidates), probability(without(set(Group)))
+    lost = {group: whole - probability(without({group})) for group in Group}
+    return {group: (lost[group] + probability(without(set(Group) - {group})) - nothing) / 2 for group in Group}
 
 
-def _made_usual(features: Features, group: Group, chosen: Array, usual: dict[str, float]) -> Features:
-    changed = {name: values.astype(np.float32) for name, values in features.items() if group.has(name)}
+def _made_usual(features: Features, groups: Set[Group], chosen: Array, usual: dict[str, float]) -> Features:
+    changed = {name: values.astype(np.float32) for name, values in features.items() if name.partition(":")[0] in groups}
     for name, values in changed.items():
         values[chosen] = usual[name]
     return features | changed
