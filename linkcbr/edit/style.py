@@ -9,7 +9,7 @@ from linkcbr.errors import EditError, PageError
 from linkcbr.formats.file import SourceFile
 from linkcbr.generators.spelling import Speller, Votes
 from linkcbr.model import Page
-from linkcbr.site import Site
+from linkcbr.site import Reach, Site
 
 SAMPLED_PAGES = 40  # for the habits of a site
 
@@ -40,10 +40,15 @@ class LinkStyle:
         own = file.source.uses_references
         return self._habits[1] if own is None else own
 
+    def _links_inside(self, page: Page) -> bool:
+        """On a blog most pages link only to other sites, and show nothing of how its own pages are named."""
+        found = (self._site.resolve_directly(page, link.href) for link in page.links)
+        return any(each.reach is Reach.PAGE and each.target != page.name for each in found)
+
     @cached_property
     def _habits(self) -> tuple[Votes, bool]:
         """How the site spells its links, and whether most pages link by reference."""
-        linking = [page for page in self._site.pages.values() if page.links]
+        linking = [page for page in self._site.pages.values() if self._links_inside(page)]
         votes: Votes = Counter()
         by_reference: Counter[bool | None] = Counter()
         for page in linking[:: len(linking) // SAMPLED_PAGES + 1]:
