@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from linkcbr.assistant import Assistant
     from linkcbr.model import Proposal
 
-NOBODY = "No other page has a good place for a link here: none mentions this page's title, headings or topic."
+NOBODY = "No other page has a good place for a link here."
 COLUMNS = ("id", "page", "target", "fragment", "phrase", "probability", "verdict", "reasons", "path", "line", "column")
 
 
