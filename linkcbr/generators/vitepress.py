@@ -15,7 +15,7 @@ from linkcbr.formats.markdown.front_matter import FrontMatter
 from linkcbr.formats.markdown.rules.vue import VUE
 from linkcbr.generators.base import Pages
 from linkcbr.generators.data import glob_matcher, table_of, text_of, texts_of
-from linkcbr.generators.javascript.computed import is_literal
+from linkcbr.generators.javascript.computed import Computed, is_literal
 from linkcbr.generators.links import Ending, Spelling, Start, not_checked
 from linkcbr.generators.macros import has_macro
 from linkcbr.generators.node.generator import NodeGenerator
@@ -100,7 +100,7 @@ class VitePress(NodeGenerator):
         self.dialect = Dialect(
             VUE,
             slug=slugs.vitepress,
-            are_ids_known="slugify" not in table_of(table_of(values.get("markdown")).get("anchor")),
+            are_ids_known=not _may_have(values, "markdown", "anchor", "slugify"),
             has_definition_lists=False,
             read_include=self._read_include,
         )
@@ -172,6 +172,14 @@ class VitePress(NodeGenerator):
             part = re.search(rf"(?s)#region {region[1:]}\b[^\n]*\n(.*?)[^\n]*#endregion", text)
             text = part[1] if part else None
         return Included(paths, text and "\n".join(text.split("\n")[max(int(first or 1), 1) - 1 : int(last or 10**9)]))
+
+
+def _may_have(value: Any, *keys: str) -> bool:
+    """Whether these nested keys are set, or code might set them."""
+    if not keys or isinstance(value, Computed):
+        return True
+    table = table_of(value)
+    return _may_have(table[keys[0]], *keys[1:]) if keys[0] in table else "..." in table
 
 
 def _links_in(item: Any, base: str) -> Iterator[str]:

@@ -42,6 +42,11 @@ def test_data_files_give_permalinks_and_a_new_one_is_noticed(tmp_path):
     assert [each.address for each in assistant.site.pages.values()] == ["news/gas/", "was/a/"]
 
 
+def test_the_input_folder_has_a_data_file_too(tmp_path):
+    files = project(options="dir: {input: 'src'}") | {"src/src.json": '{"permalink": "{{ page.filePathStem }}.html"}'}
+    assert opened(tmp_path, files | {"src/a/gas.md": page("Gas")}).site.pages["a/gas.md"].address == "a/gas.html"
+
+
 def test_only_the_input_is_read(tmp_path):
     others = ("_includes/a.md", "_data/b.md", "_site/c.md", "README.md", "old/d.md", "drafts/e.md")
     files = project("config.ignores.add('drafts/**');") | dict.fromkeys([*others, "index.md"], page("Page"))

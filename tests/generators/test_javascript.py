@@ -24,6 +24,7 @@ def exported(text):
         "module.exports = (c) => {\n  c.add(() => { return 1 })\n  return {...{base: '/a/'}}\n}",
         "// export default {base: '/b/'}\n/* } */ export default {base: process.env.BASE || '/a/'}",
         "const {a: base} = {a: '/a/'}\nexport default {base}",
+        "const shared = defineConfig({base: '/a/'})\nexport default {...shared}",
         "const all = {a: {b: '/a/'}}, key = 1;\nexport default {base: all.a.b as string}",
     ],
 )
@@ -33,10 +34,20 @@ def test_a_literal_is_found_however_it_is_exported(text):
 
 @pytest.mark.parametrize(
     "value",
-    ["live ? '/a/' : '/b/'", "base()", "`/${name}/`", "['a'].map(f)", "[1, ...more]", "{...more}", "list", "loop"],
+    [
+        "live ? '/a/' : '/b/'",
+        "base()",
+        "`/${name}/`",
+        "['a'].map(f)",
+        "[1, ...more]",
+        "{...more}",
+        "list",
+        "loop",
+        "later",
+    ],
 )
 def test_what_only_running_would_tell_is_computed(value):
-    text = f"const list = ['a']\nlist.push('b')\nconst loop = [loop]\nexport default {{base: {value}, title: 'A'}}"
+    text = f"const list = ['a']\nlist.push('b')\nlet later = '/'\nif (live) later = '/a/'\nconst loop = [loop]\nexport default {{base: {value}, title: 'A'}}"
     assert not is_literal(exported(text)["base"])
     assert exported(text)["title"] == "A"
 

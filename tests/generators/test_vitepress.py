@@ -50,6 +50,13 @@ def test_where_code_rewrites_nothing_is_written_or_called_broken(tmp_path):
     assert written(tmp_path, files, "en/diary.md") == files["en/diary.md"]
 
 
+def test_ids_that_code_may_make_are_not_checked(tmp_path):
+    index = {"index.md": page("Home", "## heap.turnDays\n\n" + links("#heap-turnDays"))}
+    assert broken(tmp_path / "a", project() | index) == ["#heap-turnDays"]
+    assert broken(tmp_path / "b", project("markdown: {anchor: {slugify}}") | index) == []
+    assert broken(tmp_path / "c", project("...shared") | index) == []
+
+
 def test_an_include_brings_its_headings(tmp_path):
     files = project() | {
         "index.md": page("Home", "<!--@include: @/parts/steps.md#load-->\n\n" + links("#load", "#unload")),

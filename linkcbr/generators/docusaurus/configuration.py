@@ -35,7 +35,9 @@ class Configuration:
                 self.has_other_plugins = True
                 routes = texts_of(list(values_at(options, "route", "routeBasePath")))
                 self.routes += [as_folder(route) + "*" for route in routes if as_folder(route)]
-        self.sections.sort(key=lambda each: (list(_DEFAULTS).index(each.kind), "id" in each.options))
+        self.sections.sort(
+            key=lambda each: (list(_DEFAULTS).index(each.kind), each.folder.name != "docs", "id" in each.options)
+        )
 
         i18n = table_of(self.values.get("i18n"))
         self.language, self._translations = (

@@ -36,7 +36,7 @@ class Cascade:
         parts = posixpath.splitext(name)[0].split("/")
         of_folders = ("/".join([*parts[: depth + 1], parts[depth]]) for depth in range(len(parts) - 1))
         own: Table = {}
-        for key in (*of_folders, "/".join(parts)):
+        for key in (self._project.root.name, *of_folders, "/".join(parts)):
             own = merged(own, self._files.get(key, {}))
         own = merged(own, front.values)
         return merged(merged(self._global, self._layouts.get(_stem(text_of(own.get("layout"))), {})), own)
@@ -63,7 +63,7 @@ class Cascade:
         for folder in {folder_of(name) for name in stems}:
             project.exists(project.root / folder)  # so that a new data file is noticed
         for data in filter(None, map(_DATA_FILE.fullmatch, names)):
-            *folders, stem = data[1].split("/")
+            *folders, stem = project.root.name, *data[1].split("/")
             if data[1] in stems or [stem] == folders[-1:]:
                 found[data[1]] = merged(found.get(data[1], {}), self._read_file(project.root / data[0]))
         return found

@@ -57,10 +57,18 @@ class EleventyLinks(NodeLinks["Eleventy"]):
             is_unsure = from_top.reach is Reach.MISSING and self.by_route(page, href).reach is not Reach.MISSING
             return not_checked(href) if is_unsure else from_top
         if (prefix := "/" + as_folder(text_of(configuration.prefix))) != "/" and href.startswith(prefix):
-            href = href[len(prefix) - 1 :]
+            href, is_beside = href[len(prefix) - 1 :], False
+        else:  # under a prefix, a rooted link may mean another site on the same host
+            is_bare = href.startswith("/") and not wrapper.before and not configuration.has("HtmlBasePlugin")
+            is_beside = is_bare and configuration.prefix != "/"
         reached = self.by_route(page, href)
         is_file = _FILE.search(path) is not None  # which any code may copy or make
-        return not_checked(href) if reached.reach is Reach.MISSING and is_file else reached
+        is_unsure = is_file or (is_beside and reached.target.partition("/")[0] not in self._top_folders)
+        return not_checked(href) if reached.reach is Reach.MISSING and is_unsure else reached
+
+    @cached_property
+    def _top_folders(self) -> set[str]:
+        return {page.address.partition("/")[0] for page in self.site.pages.values()}
 
     @cached_property
     def _wrappers(self) -> set[Wrapper]:

@@ -30,6 +30,7 @@ class Script:
         self._modules[path] = self
         self._expressions: dict[str, tuple[Tokens, int]] = {}  # where each starts, by the name that is bound to it
         self._imports: dict[str, tuple[str, str]] = {}  # the module, and the name there
+        self._assigned: set[str] = set()  # the variables that get another value later
         self._following: set[str] = set()
         self._values = 0
         try:
@@ -51,7 +52,7 @@ class Script:
         try:
             if name in self._imports:
                 return self._imported(*self._imports[name])
-            if name not in self._expressions:
+            if name not in self._expressions or name in self._assigned:
                 return Computed(name)
             value = self._value(expression_at(*self._expressions[name]))
             if isinstance(value, list) and any(
@@ -101,6 +102,9 @@ class Script:
                 bind("default", (tokens, at + 2))
             elif token.says("exports") and after.says(".") and tokens[at + 3 : at + 4] == [Token("sign", "=")]:
                 bind(tokens[at + 2].text, (tokens, at + 4))
+            elif after.says("=") or (after.says("+") and tokens[at + 2].says("=")):
+                if token.starts_line or at == 0 or tokens[at - 1].says(";", "else") or tokens[at - 1].kind == "(":
+                    self._assigned.add(token.text)
             elif token.says("import", "export") and tokens is self._tokens:
                 self._note_import(tokens[at + 1 : at + 8])
 
@@ -192,6 +196,8 @@ class Script:
         are_texts = bool(arguments) and all(isinstance(each, str) for each in arguments)
         if are_texts and name == "require":
             return self._imported(arguments[0], "default")
+        if name.startswith("define") and len(arguments) == 1 and isinstance(arguments[0], dict | list):
+            return arguments[0]  # `defineConfig` and its like are there for their types
         if not isinstance(function, Computed):
             return Computed(name, tuple(arguments))
         if are_texts and name in ("resolve", "join") and function.name:  # of `path` or `require`
