@@ -2,9 +2,10 @@ site_name: linkcbr
 site_description: Finds the links that a website or its documentation is missing, and writes them.
 
 nav:
-  - index.md
-  - tutorial.md
-  - Using it:
+  - Start:
+      - index.md
+      - tutorial.md
+  - Usage:
       - commands.md
       - apply.md
       - mend.md
@@ -12,15 +13,16 @@ nav:
       - decisions.md
       - triage.md
       - settings.md
-  - While you write:
+      - python.md
+  - Writing:
       - editor.md
       - watch.md
       - mkdocs.md
-  - With a team:
+  - Teams:
       - ci.md
       - audit.md
       - review.md
-  - What it reads:
+  - Sources:
       - markdown.md
       - Generators:
           - generators/mkdocs.md
@@ -37,8 +39,7 @@ nav:
           - generators/plain.md
       - html.md
       - crawling.md
-  - python.md
-  - How it works:
+  - Internals:
       - architecture.md
       - ranking.md
       - cases.md

@@ -95,5 +95,5 @@ def test_every_option_and_setting_is_documented():
             yield from keys(type(field.default)) if isinstance(field.default, msgspec.Struct) else [field.encode_name]
 
     words = set(re.findall(r"[\w-]+", "\n".join(PAGES.values())))
-    options = {option for name in COMMANDS for option in options_of(name)} - {"--output"}  # shown as -o
+    options = {option for name in COMMANDS for option in options_of(name)}
     assert {*keys(Settings), *options} - words == set()

@@ -12,15 +12,15 @@ from support.manual import blocks, pages_with
 from support.sites import PROJECT, SAMPLES, run
 
 OMISSION = "…"
-RUNS_UNTIL_STOPPED = {"docs/watch.md", "docs/mend.md", "docs/mkdocs.md"}
+RUNS_UNTIL_STOPPED = {"docs/watch.md", "docs/mend.md"}
 NEXT_COMMAND = "-- next command --"
 
 
 def missing(shown, printed):
-    """The shown lines that were not printed. Probabilities, and so the order, change with the weights."""
+    """The shown lines that were not printed. Probabilities, order and totals change with the weights."""
 
     def lines(text):
-        return [" ".join(re.sub(r"\d+%", "N%", line).split()) for line in text.splitlines()]
+        return [" ".join(re.sub(r"\d+(%| proposals( on \d+)?)", "N", line).split()) for line in text.splitlines()]
 
     return [line for line in lines(shown) if line not in ("", OMISSION, *lines(printed))]
 
