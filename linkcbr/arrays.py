@@ -29,7 +29,9 @@ def owners(parts: Sequence[Sized]) -> Array:
 
 def sums_before(values: Array) -> Array:
     """The sum of the values before each position, and last of all: `sums[b] - sums[a]` adds up `values[a:b]`."""
-    return np.append(0, np.cumsum(values))
+    sums = np.zeros(len(values) + 1, np.int32 if values.dtype == bool else values.dtype)
+    np.cumsum(values, dtype=sums.dtype, out=sums[1:])
+    return sums
 
 
 def ranges(starts: Array, counts: Array) -> tuple[Array, Array]:
@@ -207,7 +209,7 @@ class HashLookup:
     def __init__(self, keys: Array, values: Array) -> None:
         """`keys` are sorted."""
         self._keys, self._values = keys, values
-        self._may_exist = np.zeros(1 << (8 * len(keys)).bit_length(), bool)
+        self._may_exist = np.zeros(1 << (4 * len(keys)).bit_length(), bool)
         self._may_exist[self._slots(keys)] = True
 
     def get(self, wanted: Array, default: int = 0) -> Array:

@@ -142,7 +142,7 @@ class SiteIndex:
         """For the batch's pages in `rows`: the links they lack, or `as_drafts`, all as if they had none."""
         scores = self.cases.classify(indexed.batch.numbers[rows], indexed.symptoms and indexed.symptoms.take(rows))
         known = self.topics, self.targets, self.graph
-        pairs = Pairs(indexed.batch, rows, as_drafts, (*indexed.words, indexed.mentions.invited()), scores, *known)
+        pairs = Pairs(indexed.batch, rows, as_drafts, (*indexed.words, indexed.mentions.invited), scores, *known)
         return find_candidates(indexed.mentions, pairs, self.names, self.precedents, self.topics, self.link_cases)
 
     def attributes(self, page: Page) -> dict[str, float]:

@@ -23,7 +23,8 @@ def quote_at(text: str, start: int, end: int) -> Quote:
         _SPACES.sub(" ", after).rstrip()[:CONTEXT_CHARACTERS],
     )
     whole = (quote.before + quote.phrase + quote.after).strip()
-    if _spaced(text).count(whole) == 1:
+    longest = sorted(whole.split(), key=len)[-4:]  # one that stands only once saves going over the page's spaces
+    if any(text.count(word) == 1 for word in longest) or _spaced(text).count(whole) == 1:
         return quote
     earlier = " ".join(text[:end].split()) + quote.after
     return replace(quote, repeat=len(re.findall(f"(?={re.escape(whole)})", earlier)) - 1)

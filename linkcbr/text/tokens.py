@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import count
 
 import numpy as np
@@ -22,6 +22,7 @@ GAP_KINDS = _LETTER
 LOWER, CAPITALISED, MIXED, UPPER, NUMBER = range(5)  # the shapes of words
 UNKNOWN_TERM = 0
 _BASE = 0x9E3779B97F4A7C15
+_ROW = 1024
 
 
 class Vocabulary:
@@ -206,9 +207,14 @@ def _same_words(letters: Array, start: Array) -> tuple[Array, Array, Array]:
 
     Words are told apart by a polynomial hash, since making a string of each takes twice as long.
     """
-    size = max(15, len(letters).bit_length())
-    sums = np.add.reduceat(letters * _powers(_BASE, size)[: len(letters)], start)
-    hashes = sums * _powers(pow(_BASE, -1, 1 << 64), size)[start]
+    rows = len(letters) // _ROW + 1
+    terms = np.zeros((rows, _ROW), np.uint64)
+    terms.ravel()[: len(letters)] = letters
+    low, high = _powers(_BASE, rows)
+    terms *= low
+    terms *= high[:, None]
+    low, high = _powers(pow(_BASE, -1, 1 << 64), rows)
+    hashes = np.add.reduceat(terms.ravel(), start) * low[start & _ROW - 1] * high[start // _ROW]
     order = np.argsort(hashes)
     firsts = run_starts(hashes[order])
     which = np.empty(len(order), np.int32)
@@ -216,11 +222,10 @@ def _same_words(letters: Array, start: Array) -> tuple[Array, Array, Array]:
     return hashes[order[firsts]], order[firsts], which
 
 
-@lru_cache(maxsize=6)
-def _powers(base: int, bits: int) -> Array:
-    """2 ** `bits` of them, modulo 2 ** 64. A table of products is far quicker than one long running product."""
-    low = np.cumprod(np.full(1024, base, np.uint64))
-    return np.outer(np.cumprod(np.full(1 << bits - 10, low[-1])), low).ravel()
+def _powers(base: int, rows: int) -> tuple[Array, Array]:
+    """Modulo 2 ** 64, as a factor for each column and one for each row: a whole table would be as large as the text."""
+    low = np.cumprod(np.full(_ROW, base, np.uint64))
+    return low, np.cumprod(np.full(rows, low[-1]))
 
 
 def _classes(points: Array) -> Array:

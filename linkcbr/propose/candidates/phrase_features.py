@@ -10,11 +10,13 @@ from linkcbr.text.tokens import CAPITALISED, LOWER, NUMBER, QUOTE, SPACE
 
 
 def phrase_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
+    """For the `chosen` mentions. `as_drafts`, the links on their pages are unknown."""
+    pointers = sums_before(mentions.cues.is_pointing[mentions.corpus.tokens.term])
     return (
         Group.SPELLING.of(_of_words(mentions, chosen))
-        | Group.WORDING.of(_of_neighbours(mentions, chosen))
+        | Group.WORDING.of(_of_neighbours(mentions, chosen, pointers))
         | Group.LEXICON.of(_by_lexicon(mentions, chosen))
-        | Group.PLACE.of(_of_place(mentions, chosen, as_drafts))
+        | Group.PLACE.of(_of_place(mentions, chosen, pointers, as_drafts))
     )
 
 
@@ -25,7 +27,7 @@ def _of_words(mentions: Mentions, chosen: Array) -> Features:
     return {
         "log words": np.log(last - first),
         "added words": (mentions.wide_last - mentions.wide_first)[chosen] > last - first,
-        "log1p content words": np.log1p(_count(~tokens.is_function, first, last)),
+        "log1p content words": np.log1p(_count(sums_before(~tokens.is_function), first, last)),
         "starts with function word": tokens.is_function[first],
         "unspaced": tokens.is_unspaced[first],
         "log mentions": np.log(mentions.sizes[mentions.group[chosen]]),
@@ -43,8 +45,8 @@ def _of_words(mentions: Mentions, chosen: Array) -> Features:
     }
 
 
-def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
-    tokens, is_pointing = mentions.corpus.tokens, mentions.cues.is_pointing[mentions.corpus.tokens.term]
+def _of_neighbours(mentions: Mentions, chosen: Array, pointers: Array) -> Features:
+    tokens = mentions.corpus.tokens
     first, last = mentions.wide_first[chosen], mentions.wide_last[chosen]
     is_plain, is_content, shape = (
         tokens.gap <= SPACE,
@@ -67,9 +69,9 @@ def _of_neighbours(mentions: Mentions, chosen: Array) -> Features:
         "log second cue before": second_before,
         "log cue after": after,
         "log second cue after": second_after,
-        "pointer before": _count(is_pointing, first - 3, first) > 0,
-        "pointer inside": _count(is_pointing, first, last) > 0,
-        "pointer after": _count(is_pointing, last, last + 1) > 0,
+        "pointer before": _count(pointers, first - 3, first) > 0,
+        "pointer inside": _count(pointers, first, last) > 0,
+        "pointer after": _count(pointers, last, last + 1) > 0,
     }
 
 
@@ -102,10 +104,9 @@ def _by_lexicon(mentions: Mentions, chosen: Array) -> Features:
     }
 
 
-def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
+def _of_place(mentions: Mentions, chosen: Array, pointers: Array, as_drafts: bool) -> Features:
     corpus, tokens = mentions.corpus, mentions.corpus.tokens
     first, last, page = mentions.first[chosen], mentions.last[chosen], mentions.page[chosen]
-    is_pointing = mentions.cues.is_pointing[tokens.term]
     sentences = tokens.sentence_starts
     sentence = tokens.sentences_of(first)
     opening, closing = sentences[sentence], sentences[sentence + 1]
@@ -115,8 +116,8 @@ def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     earliest = np.minimum.reduceat(mentions.first, mentions.starts)[mentions.group[chosen]] if len(chosen) else first
     return {
         "log sentence size": np.log(closing - opening),
-        "pointers earlier": _count(is_pointing, opening, first).clip(max=2),
-        "pointers later": _count(is_pointing, last, closing).clip(max=2),
+        "pointers earlier": _count(pointers, opening, first).clip(max=2),
+        "pointers later": _count(pointers, last, closing).clip(max=2),
         "starts block": mentions.wide_first[chosen] == block_ends[block] - corpus.block_sizes[block],
         "last sentence": closing == block_ends[block],
         "log1p links in sentence": np.log1p(
@@ -134,9 +135,8 @@ def _of_place(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
     }
 
 
-def _count(marked: Array, first: Array, last: Array) -> Array:
-    sums = sums_before(marked)
-    return sums[np.minimum(last, len(marked))] - sums[np.maximum(first, 0)]
+def _count(sums: Array, first: Array, last: Array) -> Array:
+    return np.asarray(sums.take(last, mode="clip") - sums.take(first, mode="clip"))
 
 
 def _share(mentions: Mentions, marked: Array, chosen: Array) -> Array:

@@ -1,5 +1,6 @@
 """Where pages mention the site's names."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,7 @@ class Mentions:
         page, shape = self.page[self.starts].astype(np.int64), (len(self.corpus.pages), names.trie.size)
         return Sparse(page, self.name[self.starts].astype(np.int64), self.sizes.astype(np.float32), shape)
 
+    @cached_property
     def invited(self) -> Sparse:
         """For each page, the terms of the sentences that suggest a link, each weighted by the one that does most."""
         corpus, starts = self.corpus, self.corpus.tokens.sentence_starts
@@ -60,10 +62,10 @@ class Mentions:
         sentence, words = ranges(starts[inviting], np.diff(starts)[inviting].clip(max=MAX_SENTENCE_WORDS))
         width = self.cues.term_count
         keys = corpus.tokens.owner[words].astype(np.int64) * width + corpus.topic[words]
-        keys, which = np.unique(keys, return_inverse=True)
-        weights = largest_by(which, self.invitations[inviting][sentence] - INVITING / 2, len(keys))
-        found = Sparse(keys // width, keys % width, weights, (len(corpus.pages), width))
-        return found.where(found.columns != 0)
+        is_keyword = corpus.topic[words] != 0
+        keys, which = np.unique(keys[is_keyword], return_inverse=True)
+        weights = largest_by(which, self.invitations[inviting][sentence[is_keyword]] - INVITING / 2, len(keys))
+        return Sparse(keys // width, keys % width, weights, (len(corpus.pages), width))
 
     def best(self, free_only: bool) -> Array:
         """The best mention of each name on each page; with `free_only`, of those where one may be added."""

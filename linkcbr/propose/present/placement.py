@@ -31,8 +31,14 @@ def choose(candidates: Candidates, scores: Scores, min_probability: float) -> li
     fitting = np.flatnonzero(is_wanted[candidates.pair] & (scores.placed > 0))
     fitting = fitting[order_by(candidates.pair[fitting], scores.preference[fitting])]
     phrases = defaultdict(list)
-    columns = (candidates.pair, scores.placed, np.arange(len(scores.placed)), candidates.first, candidates.last)
-    for pair, chance, phrase, first, last in zip(*(column[fitting].tolist() for column in columns), strict=True):
+    of_phrases = (
+        candidates.pair[fitting],
+        scores.placed[fitting],
+        fitting,
+        candidates.first[fitting],
+        candidates.last[fitting],
+    )
+    for pair, chance, phrase, first, last in zip(*(column.tolist() for column in of_phrases), strict=True):
         phrases[pair].append((chance, phrase, range(first, last)))
 
     wanted = np.flatnonzero(is_wanted)
