@@ -15,6 +15,8 @@ from linkcbr.model import Kind, Page
 from linkcbr.site import Destination, Reach
 
 _HEADING_WORDS = 12  # that are looked for in the source
+# Each longer part holds a letter, so that a line can be read in few ways.
+_MARKUP = r"(?:</?[a-zA-Z][^<>\n]*+>|&[a-z]++;|(?:\]\(|\{)(?=[^\w(){}\n]*+[^\W_])[^(){}\n]*+[)}]|[^\w\n]|_)*"
 
 
 class Preview(NamedTuple):
@@ -97,9 +99,8 @@ def _start_of(page: Page, file: SourceFile, fragment: str) -> int:
     number = block_of(page, fragment)
     if not (words := _words(page, number) if number < len(page.blocks) else []):
         return 0
-    markup = r"(?:<[^<>\n]*>|\]\([^()\n]*\)|\{[^{}\n]*\}|[^\w\n]|_)"
-    rest = r".*" if len(words) == _HEADING_WORDS else rf"{markup}*+$"
-    pattern = rf"^(?![ \t]*[-*+] ){markup}*+" + f"{markup}*+".join(map(re.escape, words)) + rest
+    rest = r".*" if len(words) == _HEADING_WORDS else rf"{_MARKUP}$"
+    pattern = rf"^(?![ \t]*[-*+] ){_MARKUP}" + _MARKUP.join(map(re.escape, words)) + rest
     starts = [found.start() for found in re.finditer(pattern, file.text, re.MULTILINE)]
     earlier = sum(
         block.kind is page.blocks[number].kind and _words(page, at) == words

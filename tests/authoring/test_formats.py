@@ -36,6 +36,8 @@ SITES = {
         "diary.rst": "Diary\n=====\n\nIt rained all week, so we stayed in the workshop.\n\n",
         "log.md": DIARY,
     },
+    "mdbook": {f"src/{name}": text for name, text in PAGES.items()}
+    | {"book.toml": "", "src/SUMMARY.md": "".join(f"- [Chapter]({name})\n" for name in PAGES)},
     "html": orchard("<p>HERE</p>"),
 }
 
@@ -122,6 +124,7 @@ def test_a_link_leads_to_its_place_in_the_source(tmp_path, site, name, typed, li
             "[a](./guide/kiln.md#slow-cooling)",
             "[a](./how/kiln.md#slow-cooling)",
         ),
+        ("mdbook", "src/diary.md", "src/guide/kiln.md", "src/hot oven.md", "[a](guide/kiln.md)", "[a](hot%20oven.md)"),
         ("vault", "diary.md", "guide/kiln.md", "guide/oven.md", "[[kiln#Slow cooling|a]]", "[[oven#Slow cooling|a]]"),
         ("hugo", "content/diary.md", "content/guide/kiln.md", "content/oven.md", "[a](/guide/kiln/)", "[a](/oven/)"),
         (
@@ -150,6 +153,13 @@ def test_a_move_keeps_each_links_spelling_and_breaks_none(tmp_path, site, name, 
     (tmp_path / new).parent.mkdir(exist_ok=True)
     (tmp_path / old).rename(tmp_path / new)
     assert Assistant(tmp_path).check().broken == []
+
+
+def test_a_moved_page_keeps_its_link_to_a_neighbouring_site(tmp_path):
+    writing = Writing(tmp_path, "mdbook", "src/diary.md", "[a](../other/start.html#x)\n")
+    texts = writing.after(edits_for_moves(writing.session, {writing.path: str(tmp_path / "src/days/diary.md")}))
+    assert texts["src/diary.md"].endswith("[a](../../other/start.html#x)\n")
+    assert "(days/diary.md)" in texts["src/SUMMARY.md"]
 
 
 def test_links_of_a_kind_that_linkcbr_has_misread_are_not_marked(tmp_path):
