@@ -53,6 +53,7 @@ UNREAD = (
     Unread("Quarto", ("_quarto.yml",), ("_site", "_build/html", "public", ".")),
     Unread("Pelican", ("pelicanconf.py",), ("content", "output")),
     Unread("VuePress", (".vuepress",)),
+    Unread("GitBook", (".gitbook.yaml", ".gitbook", "SUMMARY.md")),
     Unread("Docsify", ("_sidebar.md",)),
     Unread("DocFX", ("docfx.json",)),
     Unread("Mintlify", ("mint.json", "docs.json")),

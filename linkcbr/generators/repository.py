@@ -48,18 +48,18 @@ class RepositoryLinks(Links["Repository"]):
             return found if found.reach is not Reach.MISSING or self._wikilinks.are_used else not_checked(href)
         if (link := unwrap(href)) is None:
             return not_checked(href)
-        if urls.has_host(link.target):
-            return self.site.by_address(page, link.target)
         found = self._by_path(page, link.target)
         if found.reach is Reach.PAGE:
-            return self._with_hosts_fragments(found)
+            found = self._with_hosts_fragments(found)
+            is_unsure = found.fragment and not self._has_fragment(found) and not self._are_ids_right
+            return replace(found, fragment="") if is_unsure else found
         if found.reach is not Reach.MISSING:
             return found
         is_sure = is_markdown_or_mdx(found.target) or not self._is_published or self._are_addresses_right
         return found if is_sure and not link.wrapper.before else not_checked(href)
 
     def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
-        return self._wikilinks.fragment(target, name, spelling)
+        return self._wikilinks.fragment(target, name, spelling) if self._are_ids_right else None
 
     def paths(self, page: Page, target: Page, own: str | None, other: str | None) -> dict[Spelling, str]:
         found, count = super().paths(page, target, own, other), self._wikilinks.telling_parts(page, target.name)
@@ -70,6 +70,8 @@ class RepositoryLinks(Links["Repository"]):
 
     def _by_path(self, page: Page, href: str) -> Destination:
         """As a file or folder of the repository, or else at the address that most generators would give it."""
+        if urls.has_host(href):
+            return self.site.by_address(page, href)
         found, project = self.site.by_file(page, href), self.generator
         if found.reach is not Reach.MISSING:
             return found
@@ -93,6 +95,18 @@ class RepositoryLinks(Links["Repository"]):
         if re.fullmatch(_HOSTS_FRAGMENT, fragment):
             return replace(found, fragment="")
         return replace(found, fragment=fragment.lower() if fragment.lower() in ids else fragment)
+
+    def _has_fragment(self, found: Destination) -> bool:
+        return found.fragment in self.site.pages[found.target].ids
+
+    @cached_property
+    def _are_ids_right(self) -> bool:
+        """Whether headings have GitHub's ids. Under an unknown generator only the site's own links can show that."""
+        if not self._is_published or self._wikilinks.are_used:
+            return True
+        links = (self._by_path(page, href) for page in self.site.pages.values() for href in page.hrefs if "#" in href)
+        working = [self._has_fragment(found) for found in links if found.reach is Reach.PAGE and found.fragment]
+        return bool(working) and sum(working) >= SURE_SHARE * len(working)
 
     @cached_property
     def _are_addresses_right(self) -> bool:

@@ -147,3 +147,11 @@ def test_no_link_is_proposed_out_of_a_docs_folder(tmp_path):
     files = studio(folder="docs/", new="Please read the Studio Safety Rules before you come.")
     assistant = opened(tmp_path, files | {".git/HEAD": "", "RULES.md": page("Studio Safety Rules", "Wear a mask.")})
     assert "RULES.md" not in [p.target for p in assistant.propose(min_probability=0)]
+
+
+@pytest.mark.parametrize(
+    ("fragments", "reported"), [(["Cooling_Down"] * 3, []), (["cooling-down"] * 9, ["firing.md#gone"])]
+)
+def test_under_an_unknown_generator_fragments_are_checked_only_if_githubs_ids_fit(tmp_path, fragments, reported):
+    files = {f"{number}.md": links(f"firing.md#{name}") for number, name in enumerate([*fragments, "gone"])}
+    assert broken(tmp_path, studio() | files | {"SUMMARY.md": ""}) == reported
