@@ -55,6 +55,8 @@ class RepositoryLinks(Links["Repository"]):
             return replace(found, fragment="") if is_unsure else found
         if found.reach is not Reach.MISSING:
             return found
+        if urls.has_host(link.target):  # the site's own address is only inferred, and may serve more than these pages
+            return not_checked(href)
         is_sure = is_markdown_or_mdx(found.target) or not self._is_published or self._are_addresses_right
         return found if is_sure and not link.wrapper.before else not_checked(href)
 

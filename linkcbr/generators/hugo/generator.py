@@ -55,9 +55,11 @@ class Hugo(Generator):
         if path is None or (folder / "content").is_dir():
             return path
         with suppress(OSError):
-            texts = [each.read_bytes().lower() for each in (path.glob("*.*") if path.is_dir() else [path])]
+            files = list(path.glob("*.*")) if path.is_dir() else [path]
+            texts = [each.read_bytes().lower() for each in files]
             if any(re.search(rb"""contentdir\W|target\W+content["'/\s]""", text) for text in texts):
-                return path if path.stem == "hugo" or any(b"baseurl" in text for text in texts) else None
+                is_named = any(each.stem == "hugo" for each in files)
+                return path if is_named or any(b"baseurl" in text for text in texts) else None
         return None
 
     def configure(self) -> None:
