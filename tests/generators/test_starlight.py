@@ -130,7 +130,9 @@ def test_true_to_a_real_build(tmp_path):
         "src/content.config.ts": COLLECTIONS,
         DOCS + "index.md": titled("Home", SENTENCES[0]),
         DOCS + "My Guides/firing.md": titled(
-            FIRING, GUIDE + "## Glaze {#own}\n\n## Salt <b>and</b> soda\n\n## New <i></i>\n\n<h2>Raw</h2>\n"
+            FIRING,
+            GUIDE + "## Glaze {#own}\n\n## Salt <b>and</b> soda\n\n## New <i></i>\n\n<h2>Raw</h2>\n",
+            sidebar="{label: Guide}",  # or the sidebar's link would be the same as the new ones
         ),
         DOCS + "My Guides/v1.2.mdx": titled("Later", GUIDE + "## New <i />\n\n## Hot :fire:\n", slug="later"),
     }

@@ -63,7 +63,7 @@ class Cascade:
         for folder in {folder_of(name) for name in stems}:
             project.exists(project.root / folder)  # so that a new data file is noticed
         for data in filter(None, map(_DATA_FILE.fullmatch, names)):
-            *folders, stem = project.root.name, *data[1].split("/")
+            *folders, stem = f"{project.root.name}/{data[1]}".split("/")
             if data[1] in stems or [stem] == folders[-1:]:
                 found[data[1]] = merged(found.get(data[1], {}), self._read_file(project.root / data[0]))
         return found
