@@ -12,7 +12,7 @@ from support.manual import blocks, pages_with
 from support.sites import PROJECT, SAMPLES, run
 
 OMISSION = "…"
-RUNS_UNTIL_STOPPED = {"docs/watch.md", "docs/mend.md"}
+RUNS_UNTIL_STOPPED = {"docs/watch.md"}
 NEXT_COMMAND = "-- next command --"
 
 
