@@ -31,7 +31,8 @@ def places(site: Site, names: dict[str, str]) -> dict[tuple[str, int], tuple[str
     found = {}
     for page in site.pages.values():
         for number, link in enumerate(page.links):
-            if (to := site.resolve(page, link.href)).reach is Reach.PAGE:
+            to = site.resolve(page, link.href)
+            if to.reach is Reach.PAGE and to.fragment in ("", *site.pages[to.target].ids):
                 block = next((a.block for a in site.pages[to.target].anchors if a.id == to.fragment), None)
                 found[names.get(page.name, page.name), number] = names.get(to.target, to.target), block
     return found

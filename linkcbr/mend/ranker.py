@@ -46,6 +46,7 @@ def answers(
     """For each question, up to `limit` places. Its probabilities add up to the chance that one of them fits."""
     for asked, found in shortlists(index, questions, pages, max(SHORTLIST, limit)):
         chances = probabilities(shipped_network(), network_inputs(found.features))[:, :-1]
+        chances *= 1 - found.features["is own top"] * (1 - found.features["has old address"])  # no author means that
         for row, (question, columns) in enumerate(
             zip(asked, best(chances, index.places.page[found.places], limit), strict=True)
         ):

@@ -12,6 +12,7 @@ from training.broken_links import KINDS
 from training.mend_examples import Examples
 
 HIDDEN_UNITS = (96, 32)
+REAL_WEIGHT = 2  # of an address that a link really had, as there are few
 EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 24, 0.004, 64, 0.1, 0.35
 
 
@@ -31,8 +32,10 @@ def train(examples: Examples, seed: int = 0) -> Network:
     rows = BATCH_SIZE * inputs.shape[1]
     noise = (rng.normal(0, NOISE, (4 * rows, inputs.shape[2])) - mean / spread).astype(np.float32)
     steps, padding = EPOCHS * len(inputs) // BATCH_SIZE, _padding(examples)
+    real = np.flatnonzero(examples.kind == KINDS.index("outdated"))
+    drawn = np.append(np.arange(len(inputs)), np.repeat(real, REAL_WEIGHT - 1))
     for step in range(1, steps + 1):
-        at = rng.integers(len(inputs), size=BATCH_SIZE)
+        at = rng.choice(drawn, BATCH_SIZE)
         seen = [inputs[at].reshape(rows, -1).astype(np.float32) / spread + noise[rng.integers(3 * rows) :][:rows]]
         for layer in layers[:-1]:
             seen.append(np.maximum(seen[-1] @ layer[:-1] + layer[-1], 0))
@@ -77,6 +80,7 @@ def outcomes(network: Network, examples: Examples) -> dict[str, np.ndarray]:
         "sure": chance[:, 0] >= SURE,
         "sure and right": (chance[:, 0] >= SURE) & is_place[:, 0],
         "sure, wrong page": (chance[:, 0] >= SURE) & ~is_page[:, 0],
+        "no place, probably": np.sort(chances, axis=1)[:, -3:].sum(axis=1) < 0.5,
         "probability": chance[:, 0],
     }
 

@@ -23,7 +23,7 @@ def test_write_takes_the_sure_mends_and_lists_the_rest(tmp_path):
     before = snapshot(kiln(tmp_path, tools=SLIP + GONE))
     done = run("mend", "--write", cwd=tmp_path)
     assert done.returncode == 0
-    assert "[raku]" in done.stdout and "No place on this site fits." in done.stdout
+    assert "[raku]" in done.stdout and "no place on this site fits." in done.stdout.lower()
     assert "bisqe" not in done.stdout and "Wrote 1 link" in done.stdout
     page = tmp_path / "docs/reference/tools.md"
     assert snapshot(tmp_path) == before | {page: before[page].replace(b"bisqe", b"bisque")}

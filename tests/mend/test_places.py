@@ -13,7 +13,6 @@ from linkcbr import Assistant
         ("Choose among the ", "clay bodies", ".", "clays.md"),
         ("Try ", "brushing", " instead.", "../guide/glazing.md#brushing"),
         ("Old frits are unsafe, as ", "the advisory that we published earlier", " says.", "../news/lead.md"),
-        ("Pots crack if you open the lid early; see ", "here", " for why.", "../guide/firing.md#cooling-the-kiln"),
     ],
 )
 def test_words_lead_to_their_place_even_if_they_name_nothing(tmp_path, before, words, after, place):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from linkcbr.mend.model import Mend
 
 LEFT = 1
+LIKELY = 0.5
 
 
 @click.command()
@@ -52,12 +53,14 @@ def command(form: str, write: bool, diff: bool, **options: Any) -> None:
 def entry(mend: "Mend") -> Iterator[str]:
     words = click.style(f"[{safe(mend.text)}]", bold=True) if mend.text else ""
     yield "  ".join(filter(None, (place(mend.source, mend.page), words, safe(mend.href), dim(mend.why))))
+    if not mend.choices:
+        yield "  No place on this site fits."
+    elif mend.href and sum(choice.probability for choice in mend.choices) < LIKELY:
+        yield "  Probably no place on this site fits. The nearest:"
     for choice in mend.choices:
         mark = click.style("sure", fg="green") if mend.sure and choice is mend.choices[0] else " " * 4
         href = click.style(safe(choice.href), fg="cyan")
         yield f"  {bold(choice.id)} {percent(choice.probability):>4} {mark} {href}   {dim(choice.reasons[0])}"
-    if not mend.choices:
-        yield "  No place on this site fits."
     yield ""
 
 
