@@ -68,3 +68,12 @@ def test_quartz_leaves_out_drafts_and_ignored_folders_and_lists_the_rest(tmp_pat
     assert broken(tmp_path, files) == ["Secret", "Sketch"]
     assert opened(tmp_path, {}).site.pages[NOTE].address == "Kiln/Bisque-Firing-Schedule"
     assert f"the [[{FIRING}]] with" in written(tmp_path, {}, "content/diary.md")
+
+
+def test_a_note_without_links_follows_its_neighbours_rather_than_a_generated_reference(tmp_path):
+    reference = {
+        f"Reference/{number}.md": f"This entry is explained under [one](Reference/{number + 1}.md)."
+        for number in range(9)
+    }
+    files = {f"Notes/{name}": text for name, text in vault().items()} | reference | VAULT
+    assert f"the [[{FIRING}]] with" in written(tmp_path, files, "Notes/diary.md")
