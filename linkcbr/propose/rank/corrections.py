@@ -23,6 +23,7 @@ SHORT_PAGE = 100  # words of prose, likewise
 FINISHED, NEW = (0.35, 1.0, -0.7), (0.9, 0.45, -0.05)
 OUTSIDE = -0.5  # at equal scores, far fewer outside links than inside ones were labelled as worth adding
 LEAST_FACTOR, GREATEST_FACTOR = 0.35, 3  # the labels say nothing of very unlikely links, so these keep their order
+WORTHWHILE, PASSED_OVER = 0.4, 0.6  # what falls short of the first is at most the second times its chance as a link
 GONE_OVER = 30  # links; a site with far fewer has not been gone over
 
 
@@ -65,5 +66,7 @@ def with_worth(chances: Array, worth: Array, candidates: Candidates, pair: Array
     link_weight, worth_weight, constant = np.array([NEW, FINISHED])[is_finished.astype(int)].T
     link = np.log(chances.clip(1e-6, 0.99) / (1 - chances.clip(1e-6, 0.99)))
     change = (link_weight - 1) * link + worth_weight * worth + constant + OUTSIDE * seen["folders: outside"][pair]
-    change *= candidates.site_links / (candidates.site_links + GONE_OVER)
-    return logistic(link + change).clip(LEAST_FACTOR * chances, GREATEST_FACTOR * chances)
+    grown = candidates.site_links / (candidates.site_links + GONE_OVER)
+    corrected = logistic(link + grown * change).clip(LEAST_FACTOR * chances, GREATEST_FACTOR * chances)
+    is_passed_over = is_finished & (corrected < WORTHWHILE)
+    return np.where(is_passed_over, np.minimum(corrected, PASSED_OVER**grown * chances), corrected)
