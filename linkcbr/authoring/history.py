@@ -24,7 +24,8 @@ class Since:
         self._folder = folder
         self._remedy = "this is not a git checkout, so leave out --changed-since"
         self._folder = Path(self._text("rev-parse", "--show-toplevel"))
-        self._remedy = f"git cannot compare with {ref!r}; fetch it and its history, or name another commit"
+        fetch = "fetch it with its history (in a shallow clone, run `git fetch --unshallow`)"
+        self._remedy = f"git cannot compare with {ref!r}; {fetch}, or name another commit"
         has_commit = ref != "HEAD" or self._text("rev-list", "--max-count=1", "--ignore-missing", "HEAD")
         self._base = self._text("merge-base", "--end-of-options", ref, "HEAD") if has_commit else None
         self._saved: dict[Path, bytes | None] = {}

@@ -1,6 +1,7 @@
 """What every generator offers. The defaults are what most of them do."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -48,7 +49,6 @@ class Generator:
     name: ClassVar[str]
     configurations: ClassVar[tuple[str, ...]] = ()  # the files that mark a project's folder; the first one counts
     folders: ClassVar[tuple[str, ...]] = ()  # those beside them that it usually reads or writes
-    advice: ClassVar[str] = "build the site, and run `linkcbr suggest BUILT_FOLDER --source SOURCE_FOLDER`"
     slowness: ClassVar[int] = 1  # how many times as long as HTML or Markdown its pages take to parse
     links: ClassVar[type[Links[Any]]] = Links
 
@@ -76,6 +76,13 @@ class Generator:
 
     def configure(self) -> None:
         """Read the configuration, and set `root`, `mounts`, `output`, `base_url` and `dialect`."""
+
+    @property
+    def advice(self) -> str:
+        """What to do where the sources alone do not tell enough."""
+        built = shown_path(self.output) if self.output else "BUILT_FOLDER"
+        command = shlex.join(["linkcbr", "suggest", built, "--source", shown_path(self.root)])
+        return f"build the site, and run `{command}`"
 
     # Which files are pages
 

@@ -77,7 +77,6 @@ class MdBook(Generator):
     name = "mdBook"
     configurations = ("book.toml",)
     folders = ("src", "book/html", "book")
-    advice = "run `mdbook build`, and then `linkcbr suggest book --source src`"
     links = _Links
 
     def configure(self) -> None:

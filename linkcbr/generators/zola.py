@@ -64,7 +64,6 @@ class Zola(Generator):
     name = "Zola"
     configurations = ("zola.toml", "config.toml")
     folders = ("content", "public")
-    advice = "run `zola build`, and then `linkcbr suggest public --source content`"
     links = _Links
 
     @classmethod

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from support.sites import SAMPLES, html_page, run, run_json, write_files
 
+from linkcbr import Assistant
 from linkcbr.ui.remedies import command_for
 
 
@@ -61,3 +62,10 @@ def test_a_command_for_a_live_site_holds_no_password():
     options = dict.fromkeys(("base_url", "source", "generator", "content", "include", "exclude"))
     command = command_for("mend", options | {"path": "https://reader:secret@example.org/docs/"})
     assert command == "linkcbr mend https://example.org/docs/"
+
+
+def test_the_advice_to_build_names_the_projects_own_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path / "my site", {"hugo.toml": 'publishDir = "out"\n', "content/a.md": "# A\n"})
+    advice = Assistant().location.project.advice
+    assert advised(advice) == ["suggest", "my site/out", "--source", "my site/content"]

@@ -45,7 +45,6 @@ class Hugo(Generator):
         "config/_default",
     )
     folders = ("content", "public")
-    advice = "run `hugo`, and then `linkcbr suggest public --source content`"
     links = HugoLinks
 
     @classmethod

@@ -43,7 +43,6 @@ class Jekyll(Generator):
     name = "Jekyll"
     configurations = ("_config.yml", "_config.yaml", "_config.toml")
     folders = ("_site", "_build/html", "public", ".")
-    advice = "run `jekyll build`, and then `linkcbr suggest _site --source .`"
     links = JekyllLinks
 
     @classmethod
