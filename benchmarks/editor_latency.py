@@ -5,18 +5,14 @@
 SITE is a folder of HTML or a project. It is copied first. CPU time and memory include child processes.
 """
 
-import argparse
-import os
 import random
-import shutil
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from watch_latency import IDLE_SECONDS, cpu_seconds, megabytes, settle
+from watch_latency import IDLE_SECONDS, cpu_seconds, megabytes, run, settle
 
 from linkcbr import Assistant
 from linkcbr.ui.lsp.diagnostics import PAUSE_SECONDS
@@ -98,15 +94,5 @@ def measure(site: Path, edits: int) -> None:
         print(f"idle: {cpu_seconds(editor.process.pid) - before:.2f} s of CPU in {IDLE_SECONDS} s")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("site", type=Path)
-    parser.add_argument("--edits", type=int, default=1000)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["LINKCBR_CACHE_DIR"] = str(Path(scratch, "cache"))
-        measure(shutil.copytree(arguments.site, Path(scratch, "site"), ignore_dangling_symlinks=True), arguments.edits)
-
-
 if __name__ == "__main__":
-    main()
+    run(measure, __doc__, "--edits", 1000)

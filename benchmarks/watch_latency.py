@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -99,15 +100,18 @@ def measure(site: Path, saves: int) -> None:
     print(f"  once idle: {last:.0f} MB")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def run(benchmark: Callable[[Path, int], None], description: str, option: str, default: int) -> None:
+    """On a copy of the site that the command line names. `option` says how many changes are made."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("site", type=Path)
-    parser.add_argument("--saves", type=int, default=500)
+    parser.add_argument(option, dest="count", type=int, default=default)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LINKCBR_CACHE_DIR"] = str(Path(scratch, "cache"))
-        measure(shutil.copytree(arguments.site, Path(scratch, "site"), ignore_dangling_symlinks=True), arguments.saves)
+        benchmark(
+            shutil.copytree(arguments.site, Path(scratch, "site"), ignore_dangling_symlinks=True), arguments.count
+        )
 
 
 if __name__ == "__main__":
-    main()
+    run(measure, __doc__, "--saves", 500)

@@ -35,6 +35,7 @@ class Proposer:
         self.index = index
         self.ranker = (ranker or shipped_ranker()).fitted(own_examples(index))
         self._sections, self.reasons = Sections(index), Reasons(index)
+        self._written: tuple[Site, Page, list[tuple[IndexedBatch, Candidates]]] | None = None
 
     def propose(self, names: Collection[str], wanted: Wanted, as_drafts: bool = False) -> list[Proposal]:
         """For pages as they were learnt; `as_drafts`, as if they had no links."""
@@ -46,8 +47,21 @@ class Proposer:
 
     def propose_changed(self, site: Site, pages: Sequence[Page], wanted: Wanted) -> list[Proposal]:
         """For pages that are new or have changed, from what was learnt before."""
+        if len(pages) == 1:
+            return self._propose_written(site, pages[0], wanted)
         work = [(each, np.arange(len(each.batch.numbers))) for each in self.index.batches_of(site, pages)]
         return self._propose(work, wanted, as_drafts=False)
+
+    def _propose_written(self, site: Site, page: Page, wanted: Wanted) -> list[Proposal]:
+        """A page that is being written is scored twice, for its old lines and its new ones, on the same candidates."""
+        if self._written is None or self._written[0] is not site or self._written[1] is not page:
+            batches = self.index.batches_of(site, [page])
+            self._written = site, page, [(each, self.index.candidates(each, np.arange(1))) for each in batches]
+        return [
+            proposal
+            for indexed, found in self._written[2]
+            for proposal in self._proposals(indexed, found, self.ranker.score(found, wanted.as_new_text), wanted)
+        ]
 
     def _propose(self, work: list[tuple[IndexedBatch, Array]], wanted: Wanted, as_drafts: bool) -> list[Proposal]:
         def score(task: tuple[IndexedBatch, Array]) -> tuple[Candidates, Scores]:

@@ -4,7 +4,8 @@ import pyromark
 import pytest
 import yaml
 from lxml import html
-from support.notes import GLAZES, KILN, SENTENCE, commit, git, notes
+from support.kiln import commit, git
+from support.notes import GLAZES, KILN, SENTENCE, notes
 from support.sites import PROJECT, run, run_json, write_files
 
 from linkcbr import Assistant

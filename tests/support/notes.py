@@ -1,6 +1,4 @@
-"""A small MkDocs project to write in, and git to keep it."""
-
-import subprocess
+"""A small MkDocs project to write in."""
 
 KILN, GLAZES = "Kiln Firing Schedule", "Glaze Recipe Book"
 SENTENCE = f"Before you load the shelves, read the {KILN} from start to finish.\n"
@@ -19,14 +17,3 @@ def notes(diary=""):
         "docs/guide/clay.md": "# Wedging Stoneware Clay\n\nKnead each lump until no air is left in it.\n",
         "docs/diary.md": DIARY + diary,
     }
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
-
-
-def commit(folder):
-    git(folder, "init")
-    git(folder, "add", ".")
-    git(folder, "commit", "-m", "Save")

@@ -232,3 +232,14 @@ def test_a_link_that_a_save_broke_comes_with_its_mend(project):
         (project / "docs" / PAGE).write_text(PLAIN + LINKED.replace("pollution.md", "polution.md"))
         [mend] = watch.event(PAGE)["mends"]
         assert mend["choices"][0]["href"] == "../start/light-pollution.md"
+
+
+def test_a_further_folder_of_pages_is_watched_too(tmp_path):
+    files = {
+        "docusaurus.config.js": "module.exports = {presets: [['classic', {}]]}",
+        "docs/a.md": PLAIN,
+        "blog/b.md": PLAIN,
+    }
+    with Watch(write_files(tmp_path, files)) as watch:
+        (tmp_path / "blog/b.md").write_text(PLAIN + "\nSee [this](gone.md).\n")
+        assert [link["href"] for link in watch.event("blog/b.md")["broken"]] == ["gone.md"]

@@ -13,7 +13,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.model import Proposal
 from linkcbr.sources import Sources
 from linkcbr.ui.watch.keeper import Keeper
-from linkcbr.ui.watch.messages import Change, Learn, Look
+from linkcbr.ui.watch.messages import Learn, Look, PageChange
 from linkcbr.ui.worker import serve
 
 QUESTIONS: tuple[Callable[..., object], ...] = (
@@ -59,14 +59,14 @@ class Answerer(Keeper):
                 findings.findings(self._session, path)
         return {}
 
-    def look(self) -> list[Change] | None:
+    def look(self) -> list[PageChange] | None:
         """Typing changes the site too, but only what is saved is worth learning again for."""
         files = self.assistant.site.files
         self.assistant.update(relearn=False)
         before, self._saved = self._saved, self._stamps()
         changed = {name for name, _ in before.items() ^ self._saved.items()}
         is_same = not changed and files == self.assistant.site.files
-        return None if is_same else [Change(name, "saved", []) for name in changed]
+        return None if is_same else [PageChange(name, "saved", []) for name in changed]
 
     def _stamps(self) -> dict[str, object]:
         disk, assistant = Sources(), self.assistant

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from linkcbr.authoring.session import Session
 from linkcbr.ui.lsp import answerer
-from linkcbr.ui.watch.messages import Change, Fit, Learn
+from linkcbr.ui.watch.messages import Fit, Learn, PageChange
 from linkcbr.ui.watch.watcher import Watcher
 from linkcbr.ui.worker import WorkerError
 
@@ -77,10 +77,10 @@ class Project:
         self._call(self._has_tried.set)
         self.changed([])
 
-    def changed(self, changes: list[Change]) -> None:
+    def changed(self, changes: list[PageChange]) -> None:
         self._call(lambda: self._host.site_changed(self))
 
-    def relearnt(self, fit: Fit, unreported: list[Change]) -> None:
+    def relearnt(self, fit: Fit, unreported: list[PageChange]) -> None:
         self.changed([])
 
     def warn(self, problems: list[str], warnings: list[str]) -> None:

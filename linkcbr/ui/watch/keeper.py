@@ -12,7 +12,7 @@ from linkcbr.model import Proposal
 from linkcbr.sources import walk
 from linkcbr.store.cache import digest
 from linkcbr.ui.watch.activity import settings_files
-from linkcbr.ui.watch.messages import Change, Fit, Learn, Look, Sight
+from linkcbr.ui.watch.messages import Fit, Learn, Look, PageChange, Sight
 
 
 class Keeper(ABC):
@@ -21,7 +21,7 @@ class Keeper(ABC):
         """Do all that takes long. The result is what to report of each page."""
 
     @abstractmethod
-    def look(self) -> list[Change] | None:
+    def look(self) -> list[PageChange] | None:
         """Bring the assistant up to date. None if no file has changed."""
 
     def answer(self, request: Learn | Look) -> Fit | Sight:

@@ -1,6 +1,6 @@
 """What the author has been told, and so what is news."""
 
-from linkcbr.ui.watch.messages import Change, Fit, PageEvent
+from linkcbr.ui.watch.messages import Fit, PageChange, PageEvent
 
 
 class Ledger:
@@ -9,7 +9,7 @@ class Ledger:
         self._told: set[str] = set()
         self._added: set[str] = set()  # since the last fit
 
-    def after_changes(self, changes: list[Change]) -> list[PageEvent]:
+    def after_changes(self, changes: list[PageChange]) -> list[PageEvent]:
         self._added.update(change.page for change in changes if change.cause == "added")
         events = map(self._event, changes)
         return [event for event in events if self._concerns(event)]
@@ -27,13 +27,13 @@ class Ledger:
             is_intended = fit.basis != self._basis and {p.id for p in proposals} != known
             leads_to_new_page = any(p.target in self._added for p in proposals if p.id not in known)
             if (name in self._told and proposals != before) or is_intended or leads_to_new_page:
-                changes.append(Change(name, "relearnt", proposals))
-        changes += [Change(name, "removed", []) for name in self._standing if name not in fit.proposals]
+                changes.append(PageChange(name, "relearnt", proposals))
+        changes += [PageChange(name, "removed", []) for name in self._standing if name not in fit.proposals]
         self._standing = {name: [] for name in fit.proposals} | self._standing
         self._basis, self._added = fit.basis, set()
         return self.after_changes(changes)
 
-    def _event(self, change: Change) -> PageEvent:
+    def _event(self, change: PageChange) -> PageEvent:
         name, proposals = change.page, change.proposals
         before = self._standing.pop(name, [])
         if change.cause == "removed":

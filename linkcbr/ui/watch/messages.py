@@ -33,7 +33,7 @@ class Fit(Struct, frozen=True):
     warnings: list[str]
 
 
-class Change(Struct, frozen=True):
+class PageChange(Struct, frozen=True):
     page: str
     cause: Cause
     proposals: list[Proposal]
@@ -42,7 +42,7 @@ class Change(Struct, frozen=True):
 
 
 class Sight(Struct, frozen=True):
-    changes: list[Change]
+    changes: list[PageChange]
     has_changed: bool  # since the last look, whether or not any page reads differently
     is_outdated: bool  # the settings are no longer those that it scores by
     inputs: list[str]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from linkcbr.ui.terminal import warn
 from linkcbr.ui.watch.ledger import Ledger
-from linkcbr.ui.watch.messages import Change, Fit, PageEvent
+from linkcbr.ui.watch.messages import Fit, PageChange, PageEvent
 
 
 class Output(Protocol):
@@ -24,10 +24,10 @@ class Reporter:
         self._ledger = Ledger(fit)
         self._output.ready(fit)
 
-    def changed(self, changes: list[Change]) -> None:
+    def changed(self, changes: list[PageChange]) -> None:
         self._output.pages(self._ledger.after_changes(changes))
 
-    def relearnt(self, fit: Fit, unreported: list[Change]) -> None:
+    def relearnt(self, fit: Fit, unreported: list[PageChange]) -> None:
         rescored = [replace(change, proposals=fit.proposals.get(change.page, [])) for change in unreported]
         self._output.pages([*self._ledger.after_changes(rescored), *self._ledger.after_fit(fit)])
 

@@ -9,7 +9,7 @@ from linkcbr.authoring.new_text import Uncommitted
 from linkcbr.mend.model import Mend
 from linkcbr.model import Proposal
 from linkcbr.ui.watch.keeper import Keeper
-from linkcbr.ui.watch.messages import Change, Learn, Look
+from linkcbr.ui.watch.messages import Learn, Look, PageChange
 from linkcbr.ui.worker import serve
 
 MENDED = 10  # links of a change, and changes of a look
@@ -22,17 +22,17 @@ class Scorer(Keeper):
         self.assistant.newly_broken()  # from here on
         return proposals
 
-    def look(self) -> list[Change] | None:
+    def look(self) -> list[PageChange] | None:
         assistant, before = self.assistant, self.assistant.site
         changes = assistant.update(relearn=False)
         if assistant.site is before:
             return None
         broken = assistant.newly_broken()
-        found = [Change(name, "removed", [], broken.pop(name, [])) for name in changes.removed]
+        found = [PageChange(name, "removed", [], broken.pop(name, [])) for name in changes.removed]
         # What else has broken links was broken by something other than a page, such as a download that is gone.
         names = list(dict.fromkeys([*changes.changed, *broken]))
         found += [
-            Change(name, "saved" if name in before.pages else "added", listed, broken.get(name, []))
+            PageChange(name, "saved" if name in before.pages else "added", listed, broken.get(name, []))
             for name, listed in self._proposals(names, self._uncommitted.of_pages(names)).items()
         ]
         mended = [change.page for change in found if change.broken][:MENDED]

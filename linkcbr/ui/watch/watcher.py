@@ -13,7 +13,7 @@ from typing import Protocol
 
 from linkcbr.errors import LinkcbrError
 from linkcbr.ui.watch.activity import Activity, settings_files
-from linkcbr.ui.watch.messages import Change, Fit, Learn, Look, Sight
+from linkcbr.ui.watch.messages import Fit, Learn, Look, PageChange, Sight
 from linkcbr.ui.worker import Answer, Worker, WorkerError
 
 
@@ -22,9 +22,9 @@ class Listener(Protocol):
 
     def ready(self, fit: Fit) -> None: ...
 
-    def changed(self, changes: list[Change]) -> None: ...
+    def changed(self, changes: list[PageChange]) -> None: ...
 
-    def relearnt(self, fit: Fit, unreported: list[Change]) -> None: ...
+    def relearnt(self, fit: Fit, unreported: list[PageChange]) -> None: ...
 
     def warn(self, problems: list[str], warnings: list[str]) -> None:
         """All that hold now. Problems keep linkcbr from its work, and warnings are about single files."""
@@ -126,7 +126,7 @@ class Watcher:
         elif self._has_unlearnt and not self._successor:  # the last try may have failed, for a reason now mended
             self._learn_after(self._idle_seconds)
 
-    def _take_over(self, unreported: Iterable[Change] = ()) -> None:
+    def _take_over(self, unreported: Iterable[PageChange] = ()) -> None:
         """If the successor has failed, the old worker stays."""
         try:
             fit = self._succeed()

@@ -1,6 +1,7 @@
 import pytest
+from support.kiln import commit
 from support.lsp import Editor
-from support.notes import DIARY, GLAZES, KILN, SENTENCE, commit, notes
+from support.notes import DIARY, GLAZES, KILN, SENTENCE, notes
 from support.sites import write_files
 
 from linkcbr import Assistant
