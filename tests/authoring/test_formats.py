@@ -1,5 +1,8 @@
 """What an editor asks, in each format. The protocol has its own tests."""
 
+import random
+from contextlib import suppress
+
 import pytest
 from support.notes import DIARY, KILN, notes
 from support.orchard import orchard
@@ -10,9 +13,10 @@ from linkcbr.authoring import actions, navigation
 from linkcbr.authoring.completion import completions
 from linkcbr.authoring.findings import findings
 from linkcbr.authoring.moving import edits_for_moves
-from linkcbr.authoring.ranges import Lines, Point
+from linkcbr.authoring.ranges import Lines, Point, Range
 from linkcbr.authoring.session import Session
 from linkcbr.edits import TextEdit, edited
+from linkcbr.errors import EditError
 
 PAGES = {name.removeprefix("docs/"): text for name, text in notes().items() if name.startswith("docs/")}
 SITES = {
@@ -168,3 +172,51 @@ def test_links_of_a_kind_that_linkcbr_has_misread_are_not_marked(tmp_path):
     assert [link.href for link in findings(Session(Assistant(folder)), str(folder / "docs/diary.md")).broken] == [
         "gone.md"
     ]
+
+
+HALF_TYPED = (
+    *("[", "]", "(", ")", "](", "[[", "|", "#", "`", "<", ">", '"', "{{", "{%", "%", "\\", "*", "../", "/", "://", "?"),
+    *(
+        ":ref:`",
+        "{doc}`",
+        '<a href="',
+        "\n",
+        "\r\n",
+        "\n\n",
+        "\n## ",
+        "---\n",
+        " ",
+        "🏺",
+        "kiln",
+        "guide/kiln.md",
+        KILN,
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("site", "name"),
+    [
+        ("mkdocs", "docs/diary.md"),
+        ("vault", "diary.md"),
+        ("hugo", "content/diary.md"),
+        ("sphinx", "diary.rst"),
+        ("html", "diary.html"),
+    ],
+)
+def test_any_half_typed_text_is_answered_and_a_completion_replaces_text_at_the_cursor(tmp_path, site, name):
+    writing, chance = Writing(tmp_path, site, name, ""), random.Random(site)
+    session, path = writing.session, writing.path
+    for _ in range(30):
+        before, after = ("".join(chance.choices(HALF_TYPED, k=chance.randrange(9))) for _ in range(2))
+        lines = (writing.text + before).replace("\r\n", "\n").split("\n")
+        at = Point(len(lines) - 1, len(lines[-1]))
+        session.sync({path: writing.text + before + after})
+        for ask in (navigation.preview, navigation.definition, navigation.references):
+            ask(session, path, at)
+        for offer in actions.offers(session, path, Range(Point(at.line, 0), at), list(actions.Kind)):
+            with suppress(EditError):
+                actions.edits_of(session, path, offer.action)
+        if found := completions(session, path, at):
+            assert found.range.start.line == found.range.end.line
+            assert found.range.start <= at <= found.range.end
