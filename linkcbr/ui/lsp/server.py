@@ -7,6 +7,7 @@ from typing import Any, Concatenate
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 from pygls.uris import from_fs_path, to_fs_path
 
 from linkcbr import __version__
@@ -28,12 +29,20 @@ class OpenFile:
         self.is_placed = asyncio.Event()  # the search for its project has ended
 
 
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: Any) -> None:
+        """pygls 3.0 keeps a future for each notification for good, which would be one for each keystroke."""
+        for key in [key for key, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[key]
+        super().handle_message(message)
+
+
 class Server(LanguageServer):
     """`options` are keywords of `Assistant`."""
 
     def __init__(self, options: dict[str, Any]) -> None:
         # pygls applies incremental changes wrongly to a text with a form feed or U+2028, so each brings the whole text.
-        super().__init__("linkcbr", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__("linkcbr", __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.files: dict[str, OpenFile] = {}  # by URI
         self.on_site_change: list[Callable[[OpenFile], None]] = []  # called for each open file of that site
         self._options = options
