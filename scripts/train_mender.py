@@ -7,15 +7,15 @@ named owner+name. docs/mend.md describes the method.
 """
 
 import argparse
-import tomllib
 from pathlib import Path
 
 import numpy as np
 from training.former_links import Former, former_links, former_names
 from training.mend_examples import Examples, examples_of, joined
 from training.mend_learning import outcomes, report, train
-from training.sites import LIST_FILE, read_site, site_folders
+from training.sites import LISTED, site_folders
 
+from linkcbr import Assistant, Settings
 from linkcbr.mend.ranker import NAME, WEIGHTS_FILE
 from linkcbr.parallel import in_processes
 
@@ -26,10 +26,12 @@ def main() -> None:
     parser.add_argument("clones", type=Path)
     parser.add_argument("--leave-out", action="store_true", help="measure on every third site, and save nothing")
     arguments = parser.parse_args()
-    listed = tomllib.loads(LIST_FILE.read_text(encoding="utf-8"))
 
     def of_site(folder: Path) -> list[Examples]:
-        site, entry, former = read_site(folder), listed.get(folder.name, {}), Former({}, {})
+        entry, former = LISTED.get(folder.name, {}), Former({}, {})
+        # Not `read_site`, whose guesses would make dead links work.
+        settings = Settings(language=entry.get("language"))
+        site = Assistant(folder / entry.get("project", "."), settings=settings, cache=False).site
         if "repository" in entry and not entry.get("built"):
             clone = arguments.clones / entry["repository"].replace("/", "+")
             links = former_links(clone, entry["commit"], {Path(name).stem for name in site.pages})

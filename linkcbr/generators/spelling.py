@@ -11,6 +11,8 @@ from linkcbr.generators.macros import Wrapper, unwrap
 from linkcbr.model import Page
 from linkcbr.site import Reach, Site
 
+MAX_VOTERS = 40  # of a page's targets: an index has thousands, and a sample of them tells as much
+
 Votes = Counter[Spelling]
 
 
@@ -34,6 +36,7 @@ class Speller:
             self._hold_fragments.update([link.wrapper] * link.is_fragment_inside)
         found = {self._site.resolve_directly(page, link.href) for link in page.links}
         targets = {place.target for place in found if place.reach is Reach.PAGE and place.target != page.name}
+        targets = set(sorted(targets)[:: len(targets) // MAX_VOTERS + 1])
         places = {(place.target, place.fragment) for place in found if place.target in targets}
         by_reference = Counter(
             spelling

@@ -11,12 +11,23 @@ from linkcbr.propose.rank.network import Network
 from training.broken_links import KINDS
 from training.mend_examples import Examples
 
-HIDDEN_UNITS = (96, 32)
+MEMBERS, HIDDEN_UNITS = 3, (64, 32)
 REAL_WEIGHT = 2  # of an address that a link really had, as there are few
-EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 24, 0.004, 64, 0.1, 0.35
+EPOCHS, STEP_SIZE, BATCH_SIZE, DECAY, NOISE = 15, 0.004, 64, 0.1, 0.3
 
 
-def train(examples: Examples, seed: int = 0) -> Network:
+def train(examples: Examples) -> Network:
+    """The mean of several networks' scores, as one wide network. Single ones differ much on rare kinds of link."""
+    members = [_train_one(examples, seed) for seed in range(MEMBERS)]
+    firsts, seconds = zip(*(member.hidden for member in members), strict=True)
+    gap = np.zeros_like(seconds[0][:-1])
+    apart = np.block([[second[:-1] if second is own else gap for second in seconds] for own in seconds])
+    hidden = [np.hstack(firsts), np.vstack([apart, np.hstack([second[-1] for second in seconds])])]
+    output = np.append(np.hstack([member.output[:-1] for member in members]) / MEMBERS, np.float32(0))
+    return Network(examples.names, hidden, output, members[0].usual)
+
+
+def _train_one(examples: Examples, seed: int) -> Network:
     """Adam on the log loss of the right place plus that of the right page, with noise on the inputs."""
     rng, inputs = np.random.default_rng(seed), examples.inputs
     is_missing = ~examples.is_page.any(axis=1, keepdims=True)

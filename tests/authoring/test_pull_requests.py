@@ -4,7 +4,7 @@ import pyromark
 import pytest
 import yaml
 from lxml import html
-from support.kiln import commit, git
+from support.mending import commit, git
 from support.notes import GLAZES, KILN, SENTENCE, notes
 from support.sites import PROJECT, run, run_json, write_files
 

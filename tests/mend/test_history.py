@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from support.kiln import PAGES, commit, git, kiln, reword, snapshot
+from support.mending import PAGES, commit, git, kiln, reword, snapshot
 from support.sites import write_files
 
 from linkcbr import Assistant
@@ -26,7 +26,8 @@ def test_moves_and_renamed_headings_are_mended_and_undone(tmp_path, state, seed)
     moved = rng.sample([name for name in PAGES if not name.endswith("index.md")], 3)
     names = {old: f"{rng.choice(['', 'reference/', 'a/b/'])}page{number}.md" for number, old in enumerate(moved)}
     ids = {"dipping": "the-quick-way", "cooling-the-kiln": "afterwards"}
-    expected = destinations(commit(kiln(tmp_path)), names | ids)
+    commit(kiln(tmp_path))
+    expected = destinations(tmp_path, names | ids)
     reword(tmp_path / "docs/guide/glazing.md", "## Dipping", "## The quick way")
     reword(tmp_path / "docs/guide/firing.md", "## Cooling the kiln", "## Afterwards")
     for old, new in names.items():
@@ -57,7 +58,8 @@ def test_a_page_is_followed_through_two_renames_and_a_rewrite(tmp_path):
 
 
 def test_a_section_is_followed_to_another_page(tmp_path):
-    page = commit(kiln(tmp_path)) / "docs/guide/firing.md"
+    commit(kiln(tmp_path))
+    page = tmp_path / "docs/guide/firing.md"
     kept, _, section = page.read_text().partition("## Cooling the kiln")
     page.write_text(kept)
     write_files(tmp_path, {"docs/guide/kilns.md": f"# Kilns\n\nWe have two.\n\n## Opening it{section}"})
@@ -93,7 +95,8 @@ def test_the_menu_and_a_redirects_target_change_but_no_key_or_comment(tmp_path):
         "# was reference/tools.md\nplugins:\n  - redirects:\n      redirect_maps:\n        kit.md: reference/tools.md\n"
     )
     reword(kiln(tmp_path) / "mkdocs.yml", "nav:", more + "nav:")
-    before = (commit(tmp_path) / "mkdocs.yml").read_text()
+    commit(tmp_path)
+    before = (tmp_path / "mkdocs.yml").read_text()
     move(tmp_path, "reference/tools.md", "shed.md")
     Assistant(tmp_path).mend_all()
     expected = before.replace(": reference/tools.md", ": shed.md").replace("- reference/tools.md", "- shed.md")

@@ -1,6 +1,6 @@
 import subprocess
 
-from support.kiln import commit, kiln, snapshot
+from support.mending import commit, kiln, snapshot
 from support.sites import run, run_json
 
 SLIP = "Mind the [bisque firing](../guide/firing.md#bisqe-firing) of these clays.\n"
@@ -32,7 +32,8 @@ def test_write_takes_the_sure_mends_and_lists_the_rest(tmp_path):
 
 
 def test_diff_prints_a_patch_that_git_applies(tmp_path):
-    before = snapshot(commit(kiln(tmp_path, tools=SLIP)))
+    before = snapshot(kiln(tmp_path, tools=SLIP))
+    commit(tmp_path)
     patch = run("mend", "--diff", cwd=tmp_path).stdout
     assert snapshot(tmp_path) == before
     subprocess.run(["git", "apply"], input=patch.encode(), cwd=tmp_path, check=True)

@@ -1,5 +1,5 @@
 import pytest
-from support.kiln import PAGES, kiln, snapshot
+from support.mending import PAGES, kiln, snapshot
 from support.sites import html_page, write_files
 
 from linkcbr import Assistant

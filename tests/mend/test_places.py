@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from support.kiln import kiln
+from support.mending import kiln
 from support.sites import html_page, write_files
 
 from linkcbr import Assistant

@@ -1,6 +1,6 @@
 import pytest
-from support.kiln import commit
 from support.lsp import Editor
+from support.mending import commit
 from support.notes import DIARY, GLAZES, KILN, SENTENCE, notes
 from support.sites import write_files
 

@@ -86,7 +86,6 @@ def commit(folder):
     git(folder, "init")
     git(folder, "add", "--all")
     git(folder, "commit", "--message", "Change")
-    return folder
 
 
 def snapshot(folder):
