@@ -52,10 +52,15 @@ class Places:
     def _add_page(self, number: int, page: Page) -> None:
         above = [self._add(number, -1, 0, len(self), "", page.title)]
         ids, title = defaultdict(list), max(title_block(page), 0)
+        known = set(page.ids)  # a heading's link to itself counts as an anchor, even if it is dead
         for anchor in page.anchors:
             if anchor.block <= title:
                 self.by_id[number, anchor.id] = above[0]
-            elif anchor.id and (self._uses[number, anchor.id] or not _COUNTED_ID.fullmatch(anchor.id)):
+            elif (
+                anchor.id in known
+                and anchor.id
+                and (self._uses[number, anchor.id] or not _COUNTED_ID.fullmatch(anchor.id))
+            ):
                 ids[anchor.block].append(anchor.id)
         for at, names in ids.items():
             block = page.blocks[at]

@@ -107,3 +107,9 @@ def test_no_mend_is_sure_where_most_links_of_a_kind_fail(tmp_path):
     mends = Assistant(write_files(tmp_path, files | {"mkdocs.yml": "site_name: Pots\n"})).mends()
     assert mends[0].choices[0].href == "pot1.md"
     assert not any(mend.sure for mend in mends) and "may have misread" in mends[0].why
+
+
+def test_a_heading_whose_own_permalink_is_dead_is_still_a_place(tmp_path):
+    body = '<p>Wait.</p><h2 id="slow-cooling">Slow cooling<a href="#slow-coolin">¶</a></h2><p>Wait longer.</p>'
+    [mend] = Assistant(write_files(tmp_path, {"index.html": html_page("Firing", body)})).mends()
+    assert mend.choices[0].href == "#slow-cooling"
