@@ -92,7 +92,10 @@ class Hidden:
 
 
 def hide(site: Site, keep: float, rng: random.Random) -> Hidden:
-    prose, _ = links_between_pages(Engine(site, Settings(), now=0))
+    """Only the largest edition is scored, as only that is learnt."""
+    engine = Engine(site, Settings(), now=0)
+    scored = {page.name for page in max(engine.editions.pages.values(), key=len)}
+    prose = {name: targets for name, targets in links_between_pages(engine)[0].items() if name in scored}
     drafts, orphans = ({name for name in site.pages if rng.random() < share} for share in (DRAFTS, ORPHANS))
     hidden = Hidden()
     for name, page in site.pages.items():
