@@ -138,12 +138,17 @@ def _floods(site: Site, faults: dict[str, Faults]) -> dict[str, list[tuple[str, 
             failing[_kind_of(href, why == NO_FRAGMENT)].append((name, href))
 
     def is_flood(kind: str, links: list[tuple[str, str]]) -> bool:
-        if len(links) < FLOOD_LINKS or len({href for _, href in links}) < FLOOD_TARGETS:
+        if len(links) < FLOOD_LINKS or len({_place(site, name, href, kind) for name, href in links}) < FLOOD_TARGETS:
             return False
         written = (href for page in site.pages.values() for href in (*page.hrefs, *page.images))
         return 2 * len(links) > sum(_kind_of(href, kind == "#") == kind for href in written)
 
     return {kind: links for kind, links in failing.items() if is_flood(kind, links)}
+
+
+def _place(site: Site, name: str, href: str, kind: str) -> str:
+    """What counts as one cause. A page that moved is one, however many of its sections are linked to."""
+    return href if kind == "#" else site.resolve(site.pages[name], href).target
 
 
 def _kind_of(href: str, by_fragment: bool) -> str:

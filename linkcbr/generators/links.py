@@ -75,8 +75,9 @@ class Links(Generic[Own]):
         if form == hrefs.PAGE:
             return self.site.by_file(page, "/" + target)  # a menu leaves out the drafts
         found = self.resolve_html(page, target) if form == hrefs.HTML else self.resolve(page, href)
-        if found.reach is Reach.MISSING and (not found.target or self.generator.is_made_before_build(found.target)):
-            return not_checked(href)  # every site has a home page, from whatever it is made
+        is_home = not found.target and not found.why  # every site has one, from whatever it is made
+        if found.reach is Reach.MISSING and (is_home or self.generator.is_made_before_build(found.target)):
+            return not_checked(href)
         builds = self.generator.builds
         if found.reach is Reach.PAGE and not builds(self.site.pages.get(found.target, page)) and builds(page):
             return Destination(Reach.MISSING, found.target, why="the build leaves this page out")
