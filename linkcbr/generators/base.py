@@ -22,6 +22,7 @@ from linkcbr.formats.markdown.rules.extensions import attributes, bare_url, crit
 from linkcbr.formats.markdown.rules.templates import macro
 from linkcbr.generators.data import Table, glob_matcher, parse_table
 from linkcbr.generators.links import Links
+from linkcbr.generators.registry import GENERATORS
 from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
 from linkcbr.names import HTML_SUFFIXES, MDX_SUFFIX, file_at, is_markdown_name, is_page_name, published_address
@@ -47,8 +48,7 @@ class Generator:
     """
 
     name: ClassVar[str]
-    configurations: ClassVar[tuple[str, ...]] = ()  # the files that mark a project's folder; the first one counts
-    folders: ClassVar[tuple[str, ...]] = ()  # those beside them that it usually reads or writes
+    configurations: ClassVar[tuple[str, ...]] = ()  # from the row of the same name in `registry`
     slowness: ClassVar[int] = 1  # how many times as long as HTML or Markdown its pages take to parse
     links: ClassVar[type[Links[Any]]] = Links
 
@@ -68,6 +68,10 @@ class Generator:
         self._ignore_files: dict[Path, Callable[[str], bool]] = {}
         self.configure()
         self.version = digest(self.name, *self._texts)  # of all that `parse` may depend on
+
+    def __init_subclass__(cls) -> None:
+        row = next((kind for kind in GENERATORS if kind.name == getattr(cls, "name", None)), None)
+        cls.configurations = row.configurations if row else ()
 
     @classmethod
     def configuration_in(cls, folder: Path) -> Path | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from linkcbr.generators.base import Generator
-from linkcbr.generators.registry import GENERATORS, UNREAD, Unread
+from linkcbr.generators.registry import GENERATORS, UNREAD, Kind
 from linkcbr.names import FIXTURES
 from linkcbr.sources import NEVER_PUBLISHED, Sources, checkout_of, ignored_below
 
@@ -15,12 +15,12 @@ MAX_DEPTH = 4  # of a project below the folder that was named
 _SAMPLES = ("example", "examples", "examplesite", "sample", "samples", "demo", "demos", "template", "templates",
             "starter", "starters", "theme", "themes")  # fmt: skip
 
-Kinds = Sequence[type[Generator]]
+Kinds = Sequence[Kind]
 
 
 def project_in(folder: Path, sources: Sources, kinds: Kinds = GENERATORS) -> Generator | None:
     """The project whose configuration lies in `folder`."""
-    return next((kind(folder, sources) for kind in kinds if kind.configuration_in(folder)), None)
+    return next((kind.load()(folder, sources) for kind in kinds if kind.is_in(folder)), None)
 
 
 def projects_above(path: Path, sources: Sources, kinds: Kinds = GENERATORS) -> Iterator[Generator]:
@@ -50,7 +50,7 @@ def projects_below(folder: Path, kinds: Kinds = GENERATORS) -> list[Path]:
         deeper = []
         for each in level:
             subfolders, names = _subfolders(each)
-            if not markers.isdisjoint(names) and any(kind.configuration_in(each) for kind in kinds):
+            if not markers.isdisjoint(names) and any(kind.is_in(each) for kind in kinds):
                 found.append(each)
             elif "pyvenv.cfg" not in names:
                 deeper += subfolders
@@ -59,7 +59,7 @@ def projects_below(folder: Path, kinds: Kinds = GENERATORS) -> list[Path]:
     return [each for each in found if not f"{each.relative_to(folder).as_posix()}/".startswith(ignored)]
 
 
-def unread_generator_of(folder: Path) -> Unread | None:
+def unread_generator_of(folder: Path) -> Kind | None:
     """The generator that publishes `folder`, if it is one whose sources linkcbr does not know."""
     candidates = (folder, folder / "docs", *_up_to_checkout(folder)[1:2])
     return next((kind for kind in UNREAD for each in candidates if kind.is_in(each)), None)

@@ -1,12 +1,11 @@
 """Telling whether a folder is one that some generator reads or writes."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from linkcbr.errors import LinkcbrError
-from linkcbr.generators.registry import GENERATORS, UNREAD
+from linkcbr.generators.registry import GENERATORS, UNREAD, Kind
 from linkcbr.sources import Sources
 
 _SIGNS_OF_A_BUILD = ("sitemap.xml.gz", ".buildinfo")  # of MkDocs and Sphinx, which take any output folder
@@ -35,16 +34,15 @@ def projects_owning(site: Path, candidates: list[Path], owned_by: FoldersOf | No
 def folders_of(project: Path) -> list[list[Path]]:
     """Those that it reads or writes, for each generator that has a configuration in `project`."""
     found = []
-    for kind in GENERATORS:
-        if (
-            kind.folders and any(os.path.lexists(project / name) for name in kind.configurations)
-        ) or kind.configuration_in(project):
-            configured = []
-            with suppress(LinkcbrError):
-                opened = kind(project, Sources())
-                configured = [folder for folder in (opened.root, opened.output) if folder and folder != project]
-            found.append([*configured, *(project / name for name in kind.folders)])
-    for unread in UNREAD:
-        if unread.folders and unread.is_in(project):
-            found.append([project / name for name in unread.folders])
+    for kind in (*GENERATORS, *UNREAD):
+        if (kind.folders and kind.is_marked(project)) or (kind.reader and kind.is_in(project)):
+            found.append([*_configured(kind, project), *(project / name for name in kind.folders)])
     return found
+
+
+def _configured(kind: Kind, project: Path) -> list[Path]:
+    if kind.reader:
+        with suppress(LinkcbrError):
+            opened = kind.load()(project, Sources())
+            return [folder for folder in (opened.root, opened.output) if folder and folder != project]
+    return []

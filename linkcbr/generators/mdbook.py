@@ -75,8 +75,6 @@ class _Links(ThemedLinks["MdBook"]):
 
 class MdBook(Generator):
     name = "mdBook"
-    configurations = ("book.toml",)
-    folders = ("src", "book/html", "book")
     links = _Links
 
     def configure(self) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -47,7 +47,6 @@ class _Links(RepositoryLinks):
 class Obsidian(Repository):
     name = "Obsidian"
     mdx = None
-    configurations: ClassVar[tuple[str, ...]] = (".obsidian",)
     links = _Links
     spellings: tuple[Spelling, ...] = _WIKILINKS
 
@@ -83,8 +82,6 @@ class Obsidian(Repository):
 
 class Quartz(Obsidian):
     name = "Quartz"
-    configurations = ("quartz.config.ts", "quartz.config.yaml")
-    folders = ("content", "public")
     finds_by_ending = False
 
     def configure(self) -> None:

@@ -73,11 +73,6 @@ class _Links(NodeLinks["VitePress"]):
 
 class VitePress(NodeGenerator):
     name = "VitePress"
-    configurations = (
-        *(f".vitepress/config{index}.{kind}" for index in ("", "/index") for kind in ("js", "ts", "mjs", "mts")),
-        ".vitepress",
-    )
-    folders = (".vitepress/dist",)
     links = _Links
 
     @classmethod

@@ -62,8 +62,6 @@ class _Links(ThemedLinks["Zola"]):
 
 class Zola(Generator):
     name = "Zola"
-    configurations = ("zola.toml", "config.toml")
-    folders = ("content", "public")
     links = _Links
 
     @classmethod

@@ -12,8 +12,7 @@ from linkcbr.errors import LinkcbrError
 from linkcbr.generators.base import Generator
 from linkcbr.generators.discovery import Kinds, name_in, project_in, projects_above, projects_below
 from linkcbr.generators.html import HtmlFolder
-from linkcbr.generators.registry import GENERATORS, PLAIN, generator_named
-from linkcbr.generators.repository import Repository
+from linkcbr.generators.registry import GENERATORS, HTML, MARKDOWN, Kind, kind_named
 from linkcbr.names import DOCS_FOLDERS, HTML_SUFFIXES, folder_of, is_page_name
 from linkcbr.read.folder import FolderReader
 from linkcbr.read.reader import Progress, Reader
@@ -49,7 +48,7 @@ class Location:
         above = [folder for folder in root.parents if folder.is_relative_to(top)]
         # Those above belong to another site if they hold a project of their own.
         own = self.project.folder if self.project else None
-        above = [each for each in above if each == own or not any(kind.configuration_in(each) for kind in GENERATORS)]
+        above = [each for each in above if each == own or not any(kind.is_in(each) for kind in GENERATORS)]
         below = [
             root / name for name in (*DOCS_FOLDERS, self.part, folder_of(self.page or "")) if name and self.project
         ]
@@ -88,7 +87,7 @@ def find_location(given: Path | str, sources: Sources, generator: str | None = N
             raise LinkcbrError("no such file or folder; name a site's folder, one of its pages, or a URL.", given)
         if any(path.name in kind.configurations for kind in GENERATORS):
             path = path.parent
-        finder = _Finder(sources, generator_named(generator) if generator else None)
+        finder = _Finder(sources, kind_named(generator) if generator else None)
         return finder.of_folder(path) if path.is_dir() else finder.of_page(path, given)
     except OSError as error:
         raise LinkcbrError(f"cannot be read ({error.strerror}); check the name and its permissions.", given) from None
@@ -96,22 +95,22 @@ def find_location(given: Path | str, sources: Sources, generator: str | None = N
 
 def generator_of(folder: Path, sources: Sources, generator: str | None = None) -> Generator:
     """What the sources in `folder` are written for."""
-    named = generator_named(generator) if generator else None
+    named = kind_named(generator) if generator else None
     found = _Finder(sources, named).of_folder(folder).project if folder.is_dir() else None
-    return found or Repository(folder, sources)
+    return found or MARKDOWN.load()(folder, sources)
 
 
 class _Finder:
-    def __init__(self, sources: Sources, named: type[Generator] | None) -> None:
+    def __init__(self, sources: Sources, named: Kind | None) -> None:
         self._sources, self._named = sources, named
-        self._kinds: Kinds = GENERATORS if named is None else [] if named in PLAIN else [named]
+        self._kinds: Kinds = GENERATORS if named is None else [] if named in (MARKDOWN, HTML) else [named]
 
     def of_folder(self, folder: Path) -> Location:
         own = project_in(folder, self._sources, self._kinds)
         if own is not None and (own.root != folder or self._named):
             return Location(own.root, project=own)
         contents = Contents(folder)
-        if self._named is HtmlFolder:
+        if self._named is HTML:
             return Location(folder)
         if own is not None:  # a configuration may lie beside pages that are all written in HTML
             is_html = contents.is_website and not contents.written and not _pages_of(own)
@@ -187,9 +186,9 @@ class _Finder:
         """Markdown that no configuration claims."""
         top = markdown_top(folder, limit=above[0].folder if above else None)
         top = top if page is None or page.is_relative_to(top) else folder
-        if self._named not in (None, Repository):
+        if self._named not in (None, MARKDOWN):
             top = checkout_of(top) or top
-        project = (self._named or Repository)(top, self._sources)
+        project = (self._named or MARKDOWN).load()(top, self._sources)
         return _part_of(project, name_in(project, folder) or ".")
 
 

@@ -46,8 +46,6 @@ class Released(NamedTuple):
 
 class Docusaurus(NodeGenerator):
     name = "Docusaurus"
-    configurations = tuple(f"docusaurus.config.{kind}" for kind in ("js", "ts", "mjs", "mts", "cjs", "cts"))
-    folders = ("docs", "build")
     links = DocusaurusLinks
 
     def configure(self) -> None:

@@ -40,12 +40,6 @@ def _comment(masker: Masker, found: re.Match[str]) -> int:
 
 class Eleventy(NodeGenerator):
     name = "Eleventy"
-    configurations = (
-        ".eleventy.js",
-        *(f"eleventy.config.{kind}" for kind in ("js", "mjs", "cjs", "ts")),
-        ".eleventy.cjs",
-    )
-    folders = ("_site",)
     links = EleventyLinks
 
     @classmethod

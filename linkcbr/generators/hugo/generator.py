@@ -20,7 +20,7 @@ from linkcbr.generators.data import Table, text_of
 from linkcbr.generators.dialects import TEMPLATE, commonmark_rules
 from linkcbr.generators.drafts import as_of_now, as_part, is_published, left_out
 from linkcbr.generators.hugo.addresses import Addresses
-from linkcbr.generators.hugo.configuration import ROOT_FILES, Configuration, Mount
+from linkcbr.generators.hugo.configuration import Configuration, Mount
 from linkcbr.generators.hugo.content import UNREAD_SUFFIXES, Content, Place, key_of
 from linkcbr.generators.hugo.front_matter import PageSettings, build_options, cascades
 from linkcbr.generators.hugo.links import HugoLinks
@@ -35,22 +35,12 @@ if TYPE_CHECKING:
 
 class Hugo(Generator):
     name = "Hugo"
-    configurations = (
-        "hugo.toml",
-        "hugo.yaml",
-        "hugo.yml",
-        "hugo.json",
-        "config.toml",
-        "config.yaml",
-        "config/_default",
-    )
-    folders = ("content", "public")
     links = HugoLinks
 
     @classmethod
     def configuration_in(cls, folder: Path) -> Path | None:
         """Many programs have a config.toml, and a theme has a hugo.toml, so there must be content as well."""
-        path = next((folder / name for name in (*ROOT_FILES, "config/_default") if (folder / name).exists()), None)
+        path = super().configuration_in(folder)
         if path is None or (folder / "content").is_dir():
             return path
         with suppress(OSError):

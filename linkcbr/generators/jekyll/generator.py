@@ -41,8 +41,6 @@ _MAY_BE_INDEX = ("readme", "index")  # a page's note
 
 class Jekyll(Generator):
     name = "Jekyll"
-    configurations = ("_config.yml", "_config.yaml", "_config.toml")
-    folders = ("_site", "_build/html", "public", ".")
     links = JekyllLinks
 
     @classmethod

@@ -92,8 +92,6 @@ class _Links(Links["MkDocs"]):
 
 class MkDocs(Generator):
     name = "MkDocs"
-    configurations = ("zensical.toml", "properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
-    folders = ("docs", "site", "public")
     links = _Links
 
     def configure(self) -> None:

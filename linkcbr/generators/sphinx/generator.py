@@ -40,8 +40,6 @@ _READS_MARKDOWN = re.compile("myst|recommonmark|m2r")
 
 class Sphinx(Generator):
     name = "Sphinx"
-    configurations = ("conf.py", "source/conf.py")
-    folders = ("_build/html", "_build/dirhtml", "build/html", "build/dirhtml", ".")
     links = SphinxLinks
     slowness = 5
 

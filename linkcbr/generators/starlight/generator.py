@@ -38,8 +38,6 @@ _PARAMETER = re.compile(r"\[[^\[\]/]+\]")
 
 class Starlight(NodeGenerator):
     name = "Starlight"
-    configurations = tuple(f"astro.config.{kind}" for kind in ("mjs", "js", "ts", "mts", "cjs", "cts"))
-    folders = ("src/content/docs", "dist")
     links = StarlightLinks
 
     @classmethod
