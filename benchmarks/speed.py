@@ -7,6 +7,7 @@ The TF-IDF script and --tenfold are for folders of HTML.
 """
 
 import argparse
+import json
 import os
 import re
 import shutil
@@ -18,7 +19,8 @@ import zlib
 from pathlib import Path
 from statistics import median
 
-from linkcbr import Assistant
+from linkcbr.read.location import find_location
+from linkcbr.sources import Sources
 
 LINKCBR = [sys.executable, "-m", "linkcbr"]
 RATIOS = [
@@ -37,19 +39,22 @@ RATIOS = [
 
 def commands(site: Path, peers: Path | None, scratch: Path) -> dict[str, list[object]]:
     """Those that use the cache come after a plain `suggest`, and each asks something that was not asked before."""
-    assistant = Assistant(site)
-    pages, [first, *others] = assistant.location.folder, [p for p in assistant.suggest() if p.source]
-    linked = next(p.target for p in others if p.target in assistant.site.pages)
+    # By the command, since a child's peak memory starts at this process's.
+    listed = subprocess.run([*LINKCBR, "suggest", site, "--format", "json"], capture_output=True, check=True).stdout
+    first, *others = (each for each in json.loads(listed)["proposals"] if each["source"])
+    location, targets = find_location(site, Sources()), (each["target"] for each in others)
+    pages = location.folder
+    linked = next(pages / name for name in targets if "://" not in name and (pages / name).is_file())
     timed: dict[str, list[object]] = {
         "--help": [*LINKCBR, "--help"],
         "suggest": [*LINKCBR, "suggest", site, "--no-cache"],
         "suggest, unchanged": [*LINKCBR, "suggest", site],
         "another --top": [*LINKCBR, "suggest", site, "--top", 3],
-        "one page": [*LINKCBR, "suggest", assistant.source_of(linked)],
-        "explain": [*LINKCBR, "explain", site, "--id", first.id],
-        "reject": [*LINKCBR, "reject", site, "--id", first.id, "--reviewer", "timer"],
+        "one page": [*LINKCBR, "suggest", linked],
+        "explain": [*LINKCBR, "explain", site, "--id", first["id"]],
+        "reject": [*LINKCBR, "reject", site, "--id", first["id"], "--reviewer", "timer"],
         "after a rejection": [*LINKCBR, "suggest", site],
-        "forget": [*LINKCBR, "reject", site, "--id", first.id, "--reviewer", "timer", "--forget"],
+        "forget": [*LINKCBR, "reject", site, "--id", first["id"], "--reviewer", "timer", "--forget"],
         "check": [*LINKCBR, "check", site, "--no-cache"],
         "check, unchanged": [*LINKCBR, "check", site],
         "mend": [*LINKCBR, "mend", site, "--no-cache"],
@@ -58,7 +63,7 @@ def commands(site: Path, peers: Path | None, scratch: Path) -> dict[str, list[ob
     }
     if peers:
         timed["lychee"] = [peers.with_name("lychee"), "--offline", "--include-fragments", "--root-dir", pages, pages]
-        if assistant.location.project is None:
+        if location.project is None:
             timed["tfidf"] = [peers, Path(__file__).with_name("tfidf_related.py"), site]
     return timed
 

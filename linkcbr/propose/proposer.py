@@ -81,9 +81,17 @@ class Proposer:
         nearest_first = near.columns[order_by(near.rows, near.values)].tolist()
         for page, choices in groupby(choose(candidates, scores, wanted.min_probability), lambda choice: choice.page):
             name, neighbours = corpus.pages[page].name, nearest_first[near.bounds[page] : near.bounds[page + 1]]
-            for choice in islice(choices, wanted.limit(name)):
+            fitting = (choice for choice in choices if not self._names_own_page(indexed.batch, choice))
+            for choice in islice(fitting, wanted.limit(name)):
                 if wanted.target in (None, self.index.graph.names[choice.target]):
                     yield self._proposal(indexed.batch, candidates, choice, neighbours)
+
+    def _names_own_page(self, batch: Batch, choice: Choice) -> bool:
+        """Where two pages have one title, a word of it names the page that it stands on as well as the other."""
+        title, pages = batch.corpus.pages[choice.page].title, self.index.pages
+        if choice.phrase is None or choice.target >= len(pages) or pages[choice.target].title != title:
+            return False
+        return quote_of(batch.corpus, choice).phrase.casefold() in title.casefold()
 
     def _proposal(self, batch: Batch, candidates: Candidates, choice: Choice, neighbours: list[int]) -> Proposal:
         page, number = batch.corpus.pages[choice.page], int(batch.numbers[choice.page])

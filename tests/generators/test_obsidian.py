@@ -1,7 +1,7 @@
 """Vaults, and other folders of wikilinks."""
 
 import pytest
-from support.pottery import FIRING, MENTION, broken, opened, page, studio, written
+from support.pottery import FIRING, MENTION, TEXT, broken, opened, page, studio, written
 
 from linkcbr import Proposal
 from linkcbr.edit.apply import plan_edits
@@ -77,3 +77,14 @@ def test_a_note_without_links_follows_its_neighbours_rather_than_a_generated_ref
     }
     files = {f"Notes/{name}": text for name, text in vault().items()} | reference | VAULT
     assert f"the [[{FIRING}]] with" in written(tmp_path, files, "Notes/diary.md")
+
+
+def test_a_word_of_a_notes_own_title_is_not_linked_to_its_namesake(tmp_path):
+    copy = page("Glazing", "Stir the bucket well, because glazing goes wrong when the solids have settled.")
+    assistant = opened(
+        tmp_path,
+        vault()
+        | VAULT
+        | {"Old/copy.md": f"---\ntitle: Glazing\n---\n{copy}", "glaze.md": f"---\ntitle: Glazing\n---\n{TEXT}"},
+    )
+    assert "glazing" not in [p.phrase for p in assistant.propose(["Old/copy.md"], min_probability=0)]
