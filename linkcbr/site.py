@@ -189,7 +189,8 @@ class Site:
         return self.pages.get(name)
 
     def _find_beside(self, neighbour: str, path: str, or_by_name: bool = True) -> Destination:
-        key = (neighbour[: neighbour.rfind("/") + 1], path, or_by_name)
+        folder = "" if path.startswith(("https://", "http://")) else neighbour[: neighbour.rfind("/") + 1]
+        key = (folder, path, or_by_name)
         found = self._found.get(key)
         if found is None:
             paths = self._paths if or_by_name else self._published
