@@ -85,6 +85,7 @@ class Workspace:
         self._site: Site | None = None
         self._positions: Positions | None = None
         self._engine: Engine | None = None
+        self._is_reworded = False
         self._last_run: list[Proposal] | None = None
         self._finder: Finder | None = None
         self._mender: Mender | None = None
@@ -113,8 +114,11 @@ class Workspace:
     def update(self, relearn: bool) -> Changes:
         before = self._site
         self.reader.scan()
-        if self.reader.state != self.state or before is None:
-            self._site = self._read(outline=False)
+        is_changed = self.reader.state != self.state
+        if before and is_changed and self._engine and not relearn and (site := self.reader.reword_saved(before)):
+            self._keep_reworded(site)
+        elif before is None or is_changed or (relearn and self._is_reworded):
+            self._site, self._is_reworded = self._read(outline=False), False
         if relearn and self.is_behind:
             self._engine = self._finder = self._mender = None
         return Changes(*self.site.changes_since(before))
@@ -123,9 +127,13 @@ class Workspace:
         before = self.site
         self.sources.set_buffer(path, text)
         if site := self.reader.reword(before, path):
-            self._site, self.state = site, self.reader.state
+            self._keep_reworded(site)
         else:
             self.update(relearn=False)
+
+    def _keep_reworded(self, site: Site) -> None:
+        """What a generator learns from all pages' links stays as it was, until the site is next read whole."""
+        self._site, self.state, self._is_reworded = site, self.reader.state, True
 
     @property
     def is_behind(self) -> bool:

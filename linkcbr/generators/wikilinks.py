@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from linkcbr import hrefs, urls
 from linkcbr.generators.links import Spelling
@@ -11,6 +12,8 @@ from linkcbr.model import Kind, Page
 from linkcbr.names import folder_of, is_markdown_name
 from linkcbr.site import Destination, Reach
 from linkcbr.text.languages import is_language
+
+SAMPLED_LINKS = 500
 
 
 class Wikilinks:
@@ -20,8 +23,9 @@ class Wikilinks:
     @cached_property
     def are_used(self) -> bool:
         """Whether enough double brackets name a page to show that they are links here."""
-        links = [(page, *hrefs.split_tag(href)) for page in self._pages.values() for href in page.hrefs]
-        found = [self.resolve(page, target).reach for page, form, target in links if form == hrefs.WIKI]
+        links = ((page, *hrefs.split_tag(href)) for page in self._pages.values() for href in page.hrefs)
+        sample = islice(((page, target) for page, form, target in links if form == hrefs.WIKI), SAMPLED_LINKS)
+        found = [self.resolve(page, target.partition("#")[0]).reach for page, target in sample]
         return bool(found) and 2 * found.count(Reach.MISSING) <= len(found)
 
     def resolve(self, page: Page, target: str) -> Destination:
@@ -87,5 +91,6 @@ def _key(path: str) -> str:
     return urls.composed(stem).casefold().replace(" ", "-")
 
 
+@lru_cache(maxsize=50_000)
 def _letters(text: str) -> str:
     return re.sub(r"[^\w^]|_", "", urls.composed(text).casefold())

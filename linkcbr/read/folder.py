@@ -58,7 +58,8 @@ class FolderReader(Reader):
         self._unbuilt: list[str] = []
         self._warnings: list[str] = []
         self._parsed: dict[str, _Parsed] = {}
-        self._listing = ""  # a digest of the files and their stamps
+        self._listing = ""  # a digest of the files' names
+        self._frame = self._frame_read = ""  # of all but the pages' own bytes: now, and when the site was last read
         self._reopenings = 0
         # Only reading shows what pages include, yet an unchanged site must be recognised without that.
         self._inputs = cache.load("inputs", generator.version, list[str]) or []
@@ -77,7 +78,7 @@ class FolderReader(Reader):
         wanted = filter(self._is_wanted, generator.pages_among(built))
         self._stamps = {name: stamp for name in wanted if (stamp := generator.sources.stamp(generator.path_of(name)))}
         self._files = [name for name in built if name not in self._stamps]
-        self._listing = digest(repr((self._stamps, self._files, self._unbuilt, self._warnings)))
+        self._listing = digest(repr((list(self._stamps), self._files, self._unbuilt, self._warnings)))
         self._renew_state()
 
     def read(self, outline: bool = False) -> Site:
@@ -91,21 +92,33 @@ class FolderReader(Reader):
         site = self.generator.assemble(pages, [*self._files, *failed], self._unbuilt, self._settings.base_url, warnings)
         site.warnings += self._caveats()
         self._remember_inputs(pages)
+        self._frame_read = self._frame
         return site
 
     def reword(self, site: Site, path: Path) -> Site | None:
         name, stamp = self.generator.name_of(path), self.generator.sources.stamp(path)
         if name is None or name not in site.pages or stamp is None or str(path) in self._inputs:
             return None
-        old, shown, self._stamps[name] = self._parsed[name].result, site.pages[name], stamp
+        self._stamps[name], self.state = stamp, digest(self.state, name, repr(stamp))
+        return self._with_new_body(site, name)
+
+    def reword_saved(self, site: Site) -> Site | None:
+        if self._frame != self._frame_read:
+            return None
+        saved = [name for name, stamp in self._stamps.items() if self._parsed[name].stamp != stamp]
+        return self._with_new_body(site, saved[0]) if len(saved) == 1 and saved[0] in site.pages else None
+
+    def _with_new_body(self, site: Site, name: str) -> Site | None:
+        old, shown, frame = self._parsed[name].result, site.pages[name], self._frame_read
+        self._frame_read = ""  # unless this succeeds, only `read` will bring the site up to date
         self._parse([name], outline=False)
-        self.state = digest(self.state, name, repr(stamp))
         if isinstance(new := self._parsed[name].result, str):
             return None
         changes = {field: value for field, value in asdict(new).items() if value != getattr(old, field)}
         # What the generator has added to a field, such as a menu, only it can add again.
         if not changes.keys() <= _BODY or any(getattr(shown, field) != getattr(old, field) for field in changes):
             return None
+        self._frame_read = frame
         return site.with_reworded(replace(shown, **changes)) if changes else site
 
     def summary(self, others: Sequence[Path]) -> str:
@@ -140,7 +153,8 @@ class FolderReader(Reader):
 
     def _renew_state(self) -> None:
         stamps = list(map(self.generator.sources.stamp, self._inputs))
-        self.state = digest(self.generator.version, self._listing, repr((stamps, self._reopenings)))
+        self._frame = digest(self.generator.version, self._listing, repr((stamps, self._reopenings)))
+        self.state = digest(self._frame, repr(list(self._stamps.values())))
 
     def _remember_inputs(self, pages: dict[str, Page]) -> None:
         of_pages = (path for page in pages.values() if page.inputs for path in self._inputs_of(page))

@@ -45,6 +45,10 @@ class Reader(ABC):
         """`site` with one file as it reads now, and no look at any other. None if that takes `scan` and `read`."""
         return None
 
+    def reword_saved(self, site: Site) -> Site | None:
+        """Likewise after `scan`, if that found nothing but a change to the body of one page."""
+        return None
+
     def source_of(self, name: str) -> Path | None:
         """The file that the page was read from, if it has one that an author could open."""
         return None

@@ -40,3 +40,13 @@ def test_a_second_check_sees_what_changed_since_the_first(site):
     with (site / "docs/sky/moon.md").open("a", encoding="utf-8") as file:
         file.write("\n[Tides](tides.md)\n")
     assert [link.href for link in Assistant(site).check().broken] == ["tides.md"]
+
+
+def test_a_quick_update_after_a_save_sees_what_a_whole_reading_does(site):
+    assistant, moon = Assistant(site), site / "docs/sky/moon.md"
+    assistant.propose()
+    for added in ("\nSee [the tides](tides.md) as well.\n", "\n## Eclipses\n"):
+        moon.write_text(moon.read_text(encoding="utf-8") + added, encoding="utf-8")
+        assert assistant.update(relearn=False).changed == ["sky/moon.md"]
+        assert assistant.site.pages == Assistant(site, cache=False).site.pages
+        assert [link.href for link in assistant.check().broken] == ["tides.md"]
