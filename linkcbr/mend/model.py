@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from linkcbr.model import Position
 
+LEAST_CHOICE = 0.1  # the probability below which only `linkcbr mend` shows a choice
 CHOICES = 3  # that are listed for one link
 ID_START = "9"  # of a choice's id. No proposal's id has this digit.
 

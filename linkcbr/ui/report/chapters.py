@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from linkcbr.audit.kinds import LACK_INBOUND, Fault, Finding
 from linkcbr.audit.site_audit import Audit, PageFacts, Places
-from linkcbr.mend.model import Choice, Mend
-
-LEAST_CHOICE = 0.1  # the probability below which a choice is left to `linkcbr mend`
+from linkcbr.mend.model import LEAST_CHOICE, Choice, Mend
 
 ADVICE = {
     Fault.BROKEN: "The page or the section that these links name is not there.",

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from linkcbr.audit.broken import Broken
 from linkcbr.authoring.new_text import Uncommitted
-from linkcbr.mend.model import Mend
+from linkcbr.mend.model import LEAST_CHOICE, Mend
 from linkcbr.model import Proposal
 from linkcbr.ui.watch.keeper import Keeper
 from linkcbr.ui.watch.messages import Learn, Look, PageChange
@@ -41,7 +41,8 @@ class Scorer(Keeper):
     def _mends(self, broken: list[Broken]) -> list[Mend]:
         places = {(link.page, link.source) for link in broken[:MENDED]}
         mends = self.assistant.mends(dict.fromkeys(link.page for link in broken[:MENDED]))
-        return [mend for mend in mends if (mend.page, mend.source) in places and mend.choices]
+        likely = (mend for mend in mends if mend.choices and mend.choices[0].probability >= LEAST_CHOICE)
+        return [mend for mend in likely if (mend.page, mend.source) in places]
 
     def _proposals(self, names: Iterable[str], new_lines: dict[str, set[int]]) -> dict[str, list[Proposal]]:
         by_page: dict[str, list[Proposal]] = {name: [] for name in names}
