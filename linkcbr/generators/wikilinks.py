@@ -85,6 +85,7 @@ class Wikilinks:
         return found
 
 
+@lru_cache(maxsize=50_000)
 def _key(path: str) -> str:
     """Some wikis store a name's spaces as hyphens."""
     stem = posixpath.splitext(path)[0] if is_markdown_name(path) else path

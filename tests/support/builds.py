@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -71,9 +72,9 @@ class Build:
         return "".join("".join(self.at(path).xpath("//body//text()[not(ancestor::script)]")).split())
 
     def links(self, path):
-        """Each link of the page as its words and its URL."""
+        """Each link of the page as its words and its URL. They are counted, since a menu may have the same."""
         links = self.at(path).xpath("//a[@href]")
-        return {(link.text_content(), urljoin(HOST + path, link.get("href"))) for link in links}
+        return Counter((link.text_content(), urljoin(HOST + path, link.get("href"))) for link in links)
 
     def leads_somewhere(self, url):
         parts = urlsplit(url)
