@@ -1,7 +1,7 @@
 """Which Markdown a page is written in: a list of rules, and how headings get their ids."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,17 +17,30 @@ LinkForm = Callable[[str, str, bool], tuple[str, str]]  # (target, words, in a t
 
 
 class Rule(NamedTuple):
-    """One construct. In its match, the group `name` is the construct, and `indent` is what leads its line."""
+    """One construct. The names of its patterns' groups must differ from all others in its dialect."""
 
     name: str
-    pattern: str  # the names of its groups must differ from those of the other rules
-    starts: tuple[str, ...]  # what it can start with; empty if it starts a line
+    patterns: tuple[str, ...]
     handle: Handler
+    starts_line: bool = False
 
 
-def rule(pattern: str, *starts: str) -> Callable[[Handler], Rule]:
-    """Makes a rule of its handler, and names it after that."""
-    return lambda handle: Rule(handle.__name__, pattern, starts, handle)
+def rule(*patterns: str) -> Callable[[Handler], Rule]:
+    """Makes a rule of its handler, for a construct that may stand anywhere in a line.
+
+    Each pattern must start with one plain character, so a look behind comes after that. Only then can `re` skip
+    from one such character to the next, which halves the time of the search.
+    """
+    return lambda handle: Rule(handle.__name__, patterns, handle)
+
+
+def line_rule(pattern: str) -> Callable[[Handler], Rule]:
+    """Likewise, for a construct that starts a line.
+
+    In its match, the group `indent` is what leads the line, and the group of the handler's name is the construct.
+    The match as a whole may start at the line break before.
+    """
+    return lambda handle: Rule(handle.__name__, (pattern,), handle, starts_line=True)
 
 
 class Included(NamedTuple):
@@ -64,18 +77,28 @@ class Dialect:
     appended: tuple[str, ...] = ()  # what is included at the end of every page
 
     @cached_property
+    def line_constructs(self) -> re.Pattern[str]:
+        """Matches at the start of a line, if any rule for that does."""
+        rules = "|".join(f"(?P<{each.name}>{each.patterns[0]})" for each in self.rules if each.starts_line)
+        return re.compile(rf"(?P<indent>[ \t>]*+)(?:{rules})", re.MULTILINE)
+
+    @cached_property
     def constructs(self) -> re.Pattern[str]:
-        """Finds the next place where any rule matches."""
-        in_line = [each for each in self.rules if each.starts]
-        starts = {start for each in in_line for start in each.starts}
-        signs = re.escape("".join(sorted(start for start in starts if len(start) == 1)))
-        ahead = "|".join([f"[{signs}]", *sorted(re.escape(start) for start in starts if len(start) > 1)])
-        at_line_start = _one_of(each for each in self.rules if not each.starts)
-        return re.compile(rf"^(?P<indent>[ \t>]*+)(?:{at_line_start})|(?={ahead})(?:{_one_of(in_line)})", re.MULTILINE)
+        """Finds the next place where any rule matches, but for the start of the line that the search starts in."""
+        in_line = (f"(?:{pattern})(?P<{name}>)" for name, pattern, each in self._patterns if not each.starts_line)
+        return re.compile("|".join([rf"\n{self.line_constructs.pattern}", *in_line]), re.MULTILINE)
 
     @cached_property
     def handlers(self) -> dict[str | None, Handler]:
-        return {each.name: each.handle for each in self.rules}
+        """By the last group of a match."""
+        return {name: each.handle for name, _, each in self._patterns}
+
+    @property
+    def _patterns(self) -> list[tuple[str, str, Rule]]:
+        """Each with a name of its own, and its rule."""
+        return [
+            (f"{each.name}{n or ''}", pattern, each) for each in self.rules for n, pattern in enumerate(each.patterns)
+        ]
 
     def unused_id(self, slug: str, used: dict[str, int]) -> str:
         """`slug`, numbered if it is taken. `used` holds each id with the last number that was added to it."""
@@ -85,7 +108,3 @@ class Dialect:
             name = f"{slug}{'_' if self.is_python_markdown else '-'}{used[slug] + self.first_repeat - 1}"
         used[name] = 0
         return name
-
-
-def _one_of(rules: Iterable[Rule]) -> str:
-    return "|".join(f"(?P<{each.name}>{each.pattern})" for each in rules)

@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from linkcbr.formats.base import WrittenLink
 from linkcbr.formats.visible import GAP as GAP
@@ -12,10 +13,10 @@ from linkcbr.model import Label
 LABEL = "\ufff9"  # opens a heading that stands for the title of a box or tab
 
 
-class Definition(NamedTuple):
+class Definition(Struct, frozen=True, gc=False):
     label: str
     href: str
-    line: range | None  # None if it is included from another file
+    line: range | None  # None if it is included from another file, or if places are not noted
 
 
 @dataclass

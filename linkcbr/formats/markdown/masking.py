@@ -19,11 +19,18 @@ from linkcbr.sources import MAX_PAGE_BYTES
 
 MAX_INCLUDES = 200  # in one page, nested ones too
 
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
+_REST_OF_LINK_TEXT = re.compile(r"[^\[\]\n]*+\]")
+_REST_OF_LINE = re.compile(r"[^\S\n]*+(?:\n|\Z)")
 
-def mask(text: str, dialect: Dialect, path: Path) -> Masked:
-    """`path` is the file that holds `text`, from which its includes are looked for."""
+
+def mask(text: str, dialect: Dialect, path: Path, notes_places: bool = True) -> Masked:
+    """`path` is the file that holds `text`, from which its includes are looked for.
+
+    Without `notes_places` there is no way back to the source, which reading a page does not need.
+    """
     masked = Masked()
-    masker = Masker(text, dialect, masked, path, body_start(text, dialect), ())
+    masker = Masker(text, dialect, masked, path, (), body_start(text, dialect), notes_places)
     masked.text = "\n\n".join([masker.run(), *map(masker.include, dialect.appended)])
     return masked
 
@@ -32,10 +39,12 @@ class Masker:
     """Copies a text from left to right, and lets the dialect's rules replace what they match."""
 
     def __init__(
-        self, text: str, dialect: Dialect, masked: Masked, path: Path, start: int, within: tuple[str, ...]
-    ) -> None:
+        self, text: str, dialect: Dialect, masked: Masked, path: Path, within: tuple[str, ...], start: int = 0,
+        notes_places: bool = False,
+    ) -> None:  # fmt: skip
         self.text, self.dialect, self.masked, self.path = text, dialect, masked, path
         self.within = within  # the includes that lead to this text
+        self.notes_places = notes_places
         self.closed_until = 0  # no link may stand before this offset
         self._parts: list[str] = []
         self._done, self._length = start, 0  # how much is read, and written
@@ -47,24 +56,26 @@ class Masker:
 
     def run_to(self, end: int) -> int:
         """Apply the rules to what starts before `end`. Returns `end`, or how far a construct reached beyond it."""
-        at, search, handlers = self._done, self.dialect.constructs.search, self.dialect.handlers
-        while found := search(self.text, at, end):
+        text, at, handlers = self.text, self._done, self.dialect.handlers
+        match_line, search = self.dialect.line_constructs.match, self.dialect.constructs.search
+        while found := ((not at or text[at - 1] == "\n") and match_line(text, at, end)) or search(text, at, end):
             at = handlers[found.lastgroup](self, found) or found.end()
         return max(at, end)
 
     def put(self, start: int, end: int, replacement: str) -> int:
         """Copy the source up to `start`, and write `replacement` for what stands from there to `end`."""
-        first = max(self._done, self.closed_until)
-        if first < start and not self.within:
-            self.masked.kept.append((self._length + first - self._done, first, start - first))
+        if self.notes_places:
+            if (first := max(self._done, self.closed_until)) < start:
+                self.masked.kept.append((self._length + first - self._done, first, start - first))
+            self._length += start - self._done + len(replacement)
         self._parts += self.text[self._done : start], replacement
-        self._length += start - self._done + len(replacement)
         self._done = end
         return end
 
     def swap(self, found: re.Match[str], replacement: str) -> int:
         """Write `replacement` for the construct."""
-        return self.put(*found.span(str(found.lastgroup)), replacement)
+        start = found.end("indent")
+        return self.put(found.start() if start < 0 else start, found.end(), replacement)
 
     def close(self, start: int, end: int) -> None:
         """Let no link stand in this range."""
@@ -74,15 +85,16 @@ class Masker:
     def link(self, href: str, start: int, end: int) -> str:
         """Note that the source gives `href` in this range, and return it."""
         self.masked.hrefs.add(href)
-        if not self.within:
+        if self.notes_places:
             self.masked.links.append(WrittenLink(href, Extent(start, end)))
         return href
 
     def markdown_link(self, found: re.Match[str], group: str) -> str:
         """`link` for a group that is a destination in Markdown's own syntax."""
-        written = found[group][1:-1] if found[group].startswith("<") else found[group]
+        if (written := found[group]).startswith("<"):
+            written = written[1:-1]
         if "\\" in written or ";" in written:
-            written = re.sub(r"\\([!-/:-@\[-`{-~])|&#?\w+;", lambda sign: sign[1] or unescape(sign[0]), written)
+            written = _ESCAPE.sub(lambda sign: sign[1] or unescape(sign[0]), written)
         return self.link(written, *found.span(group))
 
     def comment(self, found: re.Match[str], text: str) -> int:
@@ -102,11 +114,11 @@ class Masker:
         masked.included_characters += len(text)
         if masked.included_characters > MAX_PAGE_BYTES:
             raise PageError(f"the files that it includes are larger than {MAX_PAGE_BYTES // 1_000_000} MB")
-        return Masker(part(text), self.dialect, masked, paths[-1], 0, (*self.within, name)).run()
+        return Masker(part(text), self.dialect, masked, paths[-1], (*self.within, name)).run()
 
     def label(self, title: str) -> str:
         """A line that reads as the title of a box or a tab."""
-        return Masker(f"###### {LABEL}{title}", self.dialect, self.masked, self.path, 0, (*self.within, "")).run()
+        return Masker(f"###### {LABEL}{title}", self.dialect, self.masked, self.path, (*self.within, "")).run()
 
     def indent_before(self, offset: int) -> str | None:
         """The white space that the line has before `offset`; None if it has more."""
@@ -118,9 +130,9 @@ class Masker:
         return line.lstrip(" >").startswith("#")
 
     def is_link_text(self, found: re.Match[str]) -> bool:
-        return re.match(r"[^\[\]\n]*\]", self.text[found.end() : found.end() + 200]) is not None
+        return _REST_OF_LINK_TEXT.match(self.text, found.end(), found.end() + 200) is not None
 
     def stands_alone(self, found: re.Match[str]) -> bool:
         """Whether the match has its line to itself."""
-        rest = self.text[found.end() : found.end() + 80].partition("\n")[0]
-        return self.indent_before(found.start()) is not None and not rest.strip()
+        is_last = _REST_OF_LINE.match(self.text, found.end(), found.end() + 80) is not None
+        return is_last and self.indent_before(found.start()) is not None

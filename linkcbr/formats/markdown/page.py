@@ -24,7 +24,7 @@ class MarkdownPage:
     def __init__(self, name: str, text: str, dialect: Dialect, path: Path) -> None:
         self.name, self._dialect, self._path = name, dialect, path
         self.front = read_front_matter(text, dialect)
-        self._masked = mask(text, dialect, path)
+        self._masked = mask(text, dialect, path, notes_places=False)
         self._html = render(self._masked, dialect)
         heading = _H1.search(self._html)
         self.heading = " ".join(unescape(re.sub("<[^<>]*>", "", heading[1])).split()) if heading else None

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from linkcbr.formats.markdown.page import MarkdownPage
 
 
-@rule(r"\{#\s(?:(?!\{#)[\s\S]){0,5000}?#\}", "{")
+@rule(r"\{#\s(?:(?!\{#)[\s\S]){0,5000}?#\}")
 def _comment(masker: Masker, found: re.Match[str]) -> int:
     """Of Nunjucks."""
     return masker.comment(found, found[0][2:-2])

@@ -1,9 +1,10 @@
 """CommonMark's own constructs: those that hide other syntax, and those that hold an address."""
 
 import re
+from functools import lru_cache
 from html import escape
 
-from linkcbr.formats.markdown.dialect import rule
+from linkcbr.formats.markdown.dialect import line_rule, rule
 from linkcbr.formats.markdown.masked import GAP, Definition, label_key
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.html import comment, tag
@@ -11,30 +12,37 @@ from linkcbr.formats.markdown.rules.patterns import LIST_MARKER, MACRO, brackete
 from linkcbr.hrefs import EMPTY
 
 _TITLE = r"""(?:"[^\n]*"|'[^\n]*'|\([^\n]*\))"""
+_FENCE_TITLE = re.compile(r'title="([^"]*)"')
 
 
-@rule(LIST_MARKER + r"(?P<ticks>`{3,}+(?=[^`\n]*$)|~{3,}+)(?P<fence_options>.*)")
+@line_rule(LIST_MARKER + r"(?P<ticks>`{3,}+(?=[^`\n]*$)|~{3,}+)(?P<fence_options>.*)")
 def fence(masker: Masker, found: re.Match[str]) -> int:
-    ticks, deepest = found["ticks"], found.start("ticks") - found.start() + 3
-    options, indent = found["fence_options"], found["indent"]
-    outside = rf"|\n {{0,{len(indent) // 4 * 4 - 4}}}(?=\S)" if indent.startswith("    ") and indent.isspace() else ""
-    closing = re.compile(rf"(\n[ \t>]{{0,{deepest}}}{ticks}{ticks[0]}*[ \t]*$){outside}", re.MULTILINE)
-    end = closing.search(masker.text, found.end())
+    start, (indent, ticks, options) = found.start("indent"), found.group("indent", "ticks", "fence_options")
+    end = _end_of_fence(indent, ticks, found.start("ticks") - start).search(masker.text, found.end())
     if end and not end[1]:  # its box or list item ends first
         return masker.put(*found.span("ticks"), GAP) if masker.dialect.is_python_markdown else end.start()
-    masker.masked.ids += filter(None, [own_id(options)] if "{" in options else [])
-    if (title := re.search(r'title="([^"]*)"', options)) and found["fence"].startswith(ticks):
-        masker.put(found.start(), found.start(), f"{indent}<figcaption>{escape(title[1])}</figcaption>\n{indent}\n")
+    if "{" in options and (name := own_id(options)):
+        masker.masked.ids.append(name)
+    if (title := _FENCE_TITLE.search(options)) and found["fence"].startswith(ticks):
+        masker.put(start, start, f"{indent}<figcaption>{escape(title[1])}</figcaption>\n{indent}\n")
     return end.end() if end else len(masker.text)
 
 
-@rule(
-    rf"\[(?!\^)(?P<label>[^\[\]\n]{{1,999}})\]:[ \t]*+\n?[ \t]*+(?P<defined><[^<>\n]*>|(?:{MACRO}|\S)++)"
+@lru_cache(maxsize=256)
+def _end_of_fence(indent: str, ticks: str, column: int) -> re.Pattern[str]:
+    """Finds the closing line, which is group 1, or else a line that is outside the fence's box or list item."""
+    outside = rf"|\n {{0,{len(indent) // 4 * 4 - 4}}}(?=\S)" if indent.startswith("    ") and indent.isspace() else ""
+    return re.compile(rf"(\n[ \t>]{{0,{column + 3}}}{ticks}{ticks[0]}*[ \t]*$){outside}", re.MULTILINE)
+
+
+@line_rule(
+    rf"\[(?!\^)(?P<label>[^\[\]\n]{{1,999}})\]:[ \t]*+\n?[ \t]*+(?P<defined><[^<>\n]*>|(?:[^\s{{]++|{MACRO}|\{{)++)"
     rf"(?:[ \t]*+\n?[ \t]*+{_TITLE})?[ \t]*$"
 )
 def definition(masker: Masker, found: re.Match[str]) -> int:
-    key, href = label_key(found["label"]), masker.markdown_link(found, "defined")
-    defined = Definition(found["label"], href, None if masker.within else range(*found.span()))
+    label, href = found["label"], masker.markdown_link(found, "defined")
+    line = range(found.start("indent"), found.end()) if masker.notes_places else None
+    key, defined = label_key(label), Definition(label, href, line)
     if masker.dialect.is_python_markdown:  # the last one wins, and any may interrupt a paragraph
         masker.masked.definitions[key] = defined
         return masker.swap(found, "")
@@ -43,26 +51,25 @@ def definition(masker: Masker, found: re.Match[str]) -> int:
     return found.end()
 
 
-@rule(r"\\[\\`<{\]$]", "\\")
+@rule(r"\\[\\`<{\]$]")
 def backslash(masker: Masker, found: re.Match[str]) -> int | None:
     is_literal = found[0] == "\\<" and masker.dialect.is_python_markdown
     return masker.put(found.start(), found.start() + 1, "\\\\") if is_literal else None
 
 
-@rule(r"(?P<run>`++)(?:(?:[^`\n]++|\n(?![ \t>]*(?:\n|```))|(?!(?P=run)(?!`))`++){1,200}+(?P=run))?", "`")
+@rule(r"`(?P<run>`*+)(?:(?:[^`\n]++|\n(?![ \t>]*(?:\n|```))|(?!`(?P=run)(?!`))`++){1,200}+`(?P=run))?")
 def code(masker: Masker, found: re.Match[str]) -> None:
     """No other rule looks inside it."""
 
 
-@rule(r"<[a-zA-Z][\w+.-]{1,31}:[^\s<>]*>", "<")
+@rule(r"<[a-zA-Z][\w+.-]{1,31}:[^\s<>]*>")
 def autolink(masker: Masker, found: re.Match[str]) -> None:
     masker.link(found[0][1:-1], found.start() + 1, found.end() - 1)
 
 
 @rule(
-    rf"\]\(\s*+(?P<href><[^<>\n]*>|(?:{MACRO}|[^\s()]|\([^\s()]*\)| (?![\s\"')])){{0,2000}}+)"
+    rf"\]\(\s*+(?P<href><[^<>\n]*>|(?:[^\s(){{]++|{MACRO}|\{{|\([^\s()]*\)| (?![\s\"')])){{0,2000}}+)"
     r"""(?:\s++(?:"[^"\n]*"|'[^'\n]*'))?\s*\)""",
-    "]",
 )
 def destination(masker: Masker, found: re.Match[str]) -> None:
     if not found["href"] and not masker.text.startswith("{", found.end()):  # with attributes it is an anchor
@@ -73,7 +80,7 @@ def destination(masker: Masker, found: re.Match[str]) -> None:
         masker.put(*found.span("href"), bracketed(href))
 
 
-@rule(r":-+:?[ \t]*\|[-:| \t]*$")
+@line_rule(r":-+:?[ \t]*\|[-:| \t]*$")
 def aligned_columns(masker: Masker, found: re.Match[str]) -> int:
     """The second line of a table, which pyromark would take for a definition because of its colon."""
     return masker.swap(found, "|" + found["aligned_columns"])

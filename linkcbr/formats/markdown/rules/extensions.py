@@ -14,27 +14,26 @@ def inert(construct: Rule) -> Rule:
     return construct._replace(handle=lambda masker, found: masker.close(*found.span()))
 
 
-@rule(r"\{(?::|(?= *(?:[#.][\w-]|[\w-]+=|data-|download\b)))[^{}\n]*\}", "{")
+@rule(r"\{(?::|(?= *(?:[#.][\w-]|[\w-]+=|data-|download\b)))[^{}\n]*\}")
 def attributes(masker: Masker, found: re.Match[str]) -> int:
     name = own_id(found[0])
     return masker.swap(found, f'<span id="{escape(name)}"></span>' if name else "<span></span>")
 
 
-@rule(r"""(?<![\w\["'=/])https?://[^\s<>\[\]`"{|]*[^\s<>\[\]`"{|.,:;!?'*_)]""", "http")
+@rule(r"""http(?<![\w\["'=/]http)s?://[^\s<>\[\]`"{|]*[^\s<>\[\]`"{|.,:;!?'*_)]""")
 def bare_url(masker: Masker, found: re.Match[str]) -> int:
     return masker.swap(found, found[0] if masker.is_link_text(found) else f"<{masker.link(found[0], *found.span())}>")
 
 
-@rule(r"(?<![^\W_]):(?:[a-z][a-z0-9_+-]{1,80}|[+-]1):(?![a-zA-Z0-9])", ":")
+@rule(r":(?<![^\W_]:)(?:[a-z][a-z0-9_+-]{1,80}|[+-]1):(?![a-zA-Z0-9])")
 def emoji(masker: Masker, found: re.Match[str]) -> int:
     return masker.swap(found, found[0] if masker.dialect.is_githubs and masker.is_in_heading(found) else GAP)
 
 
 @rule(
-    r"\$\$[^$]{1,4000}\$\$|\$(?=\S)[^$\n]{1,400}(?<=\S)\$(?!\d)|\\\([^\n]{1,400}?\\\)|\\\[\s[^\[]*?\\\]"
+    r"\$\$[^$]{1,4000}\$\$|\$(?=\S)[^$\n]{1,400}(?<=\S)\$(?!\d)",
+    r"\\\([^\n]{1,400}?\\\)|\\\[\s[^\[]*?\\\]"
     r"|\\begin\{(?P<environment>\w+\*?)\}(?:(?!\\begin\{(?P=environment)\})[\s\S]){0,4000}?\\end\{(?P=environment)\}",
-    "$",
-    "\\",
 )
 def formula(masker: Masker, found: re.Match[str]) -> int:
     is_inline = found[0][0] == "$" and found[0][1] != "$"
@@ -46,12 +45,12 @@ def formula(masker: Masker, found: re.Match[str]) -> int:
     return masker.swap(found, GAP)
 
 
-@rule(r"\{>>(?:(?!\{>>)[\s\S]){0,2000}?<<\}", "{")
+@rule(r"\{>>(?:(?!\{>>)[\s\S]){0,2000}?<<\}")
 def critic_comment(masker: Masker, found: re.Match[str]) -> int:
     return masker.swap(found, GAP)
 
 
-@rule(r"\{[a-zA-Z][\w:+-]{0,40}\}`[^`]{1,400}`", "{")
+@rule(r"\{[a-zA-Z][\w:+-]{0,40}\}`[^`]{1,400}`")
 def role(masker: Masker, found: re.Match[str]) -> int:
     """One of MyST's, which is usually a link already."""
     return masker.swap(found, found[0] if masker.is_in_heading(found) else GAP)

@@ -5,7 +5,7 @@ Lines are moved left until CommonMark reads them as prose. That flattens nested 
 
 import re
 
-from linkcbr.formats.markdown.dialect import Rule, rule
+from linkcbr.formats.markdown.dialect import Rule, line_rule
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.commonmark import definition, fence
 
@@ -34,7 +34,7 @@ def moved_left(construct: Rule) -> Rule:
     return construct._replace(handle=handle)
 
 
-@rule(fence.pattern)
+@line_rule(*fence.patterns)
 def free_fence(masker: Masker, found: re.Match[str]) -> int:
     """Takes the place of `fence`."""
     _move_left(masker, *found.span("indent"))
@@ -48,7 +48,7 @@ def free_fence(masker: Masker, found: re.Match[str]) -> int:
     return end.end()
 
 
-@rule(r"(?<=[ \t])(?=\S)")
+@line_rule(r"(?<=[ \t])(?=\S)")
 def indented_line(masker: Masker, found: re.Match[str]) -> None:
     """Must come after every other rule for the start of a line."""
     _move_left(masker, *found.span("indent"))

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from linkcbr.formats.markdown.dialect import rule
+from linkcbr.formats.markdown.dialect import line_rule
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.html import BLOCK_TAGS, end_of_element, tag
 from linkcbr.formats.markdown.rules.patterns import own_id
@@ -12,7 +12,7 @@ _WITH_ID = r"[ \t]*\{:[^{}\n#]*#[\w-][^{}\n]*\}[ \t]*"
 _HEADING = r"#{1,6}[ \t][^\n{]*"
 
 
-@rule(rf"{_HEADING}\n{_WITH_ID}$|{_WITH_ID}\n{_HEADING}$")
+@line_rule(rf"{_HEADING}\n{_WITH_ID}$|{_WITH_ID}\n{_HEADING}$")
 def heading_with_id(masker: Masker, found: re.Match[str]) -> int:
     """`{: #id}` on the line after a heading, or before it."""
     heading, attributes = sorted(found["heading_with_id"].split("\n"), key=lambda line: line[0] != "#")

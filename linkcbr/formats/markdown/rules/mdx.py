@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from linkcbr.formats.html.elements import HEADINGS, LABELS, switch_in
-from linkcbr.formats.markdown.dialect import Dialect, rule
+from linkcbr.formats.markdown.dialect import Dialect, line_rule, rule
 from linkcbr.formats.markdown.masked import GAP
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules import components
@@ -18,31 +18,34 @@ from linkcbr.formats.markdown.rules.patterns import COMPUTED
 _TITLES = {*HEADINGS, *LABELS, "dt"}
 _BLOCKS = {*BLOCK_TAGS, "li", "dd", "thead", "tbody", "tr", "td", "hr"} - _TITLES
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:\n|\Z|<)")
+_OWN_ID = r"#([^\s{}\\*]+?)(?:\\?\}|\s*\*/\}|\s*-->)"
 _IMPORT = re.compile(r"""^import\s+(\w+)[^;'"]{1,500}['"]([^'"\n]+\.mdx?)['"]""", re.MULTILINE)
 
 
-@rule(
+@line_rule(
     r"(?<![^\n])(?:import|export) (?=[{*'\"]|[\w$]+(?:,| from\b)|(?:const|let|var|function|default|async|class|type)\b)"
 )
 def module(masker: Masker, found: re.Match[str]) -> int:
     """`import` and `export`, which reach to a blank line outside their brackets."""
-    text, at = masker.text, found.start()
+    text, start = masker.text, found.start("indent")
+    at = start
     end = end_of_paragraph(text, at)
     while (brace := text.find("{", at, end)) >= 0 and (at := end_of_braces(text, brace) or 0):
         end = end if at < end else end_of_paragraph(text, at)
-    while 0 < text.count("(", found.start(), end) - text.count(")", found.start(), end) < 9 and text.find(")", end) > 0:
+    while 0 < text.count("(", start, end) - text.count(")", start, end) < 9 and text.find(")", end) > 0:
         end = end_of_paragraph(text, text.find(")", end))
-    masker.masked.partials |= _IMPORT.findall(text[found.start() : end])
-    return masker.put(found.start(), end, "")
+    masker.masked.partials |= _IMPORT.findall(text[start:end])
+    return masker.put(start, end, "")
 
 
-@rule(r"(?:\\?\{#|\{/\*\s*#|<!--\s*#)(?P<own_id>[^\s{}\\*]+?)(?:\\?\}|\s*\*/\}|\s*-->)(?=[ \t#]*$)", "{", "\\", "<")
+@rule(*(rf"{opening}{_OWN_ID}(?=[ \t#]*$)" for opening in (r"\{(?:/\*\s*)?", r"\\\{", r"<!--\s*")))
 def heading_id(masker: Masker, found: re.Match[str]) -> int:
     """As Docusaurus reads it, at the end of a heading."""
-    return masker.swap(found, f'<span id="{escape(found["own_id"])}"></span>')
+    name = re.findall(_OWN_ID + "$", found[0])[0]
+    return masker.swap(found, f'<span id="{escape(name)}"></span>')
 
 
-@rule(r"\{", "{")
+@rule(r"\{")
 def expression(masker: Masker, found: re.Match[str]) -> int | None:
     end = end_of_braces(masker.text, found.start())
     if end is None:
@@ -55,7 +58,7 @@ def expression(masker: Masker, found: re.Match[str]) -> int | None:
     return masker.put(found.start(), end, gap + edge)
 
 
-@rule(r"</?(?:[A-Za-z][\w.-]*+(?=[\s/>])|(?=>))", "<")
+@rule(r"</?(?:[A-Za-z][\w.-]*+(?=[\s/>])|(?=>))")
 def jsx(masker: Masker, found: re.Match[str]) -> int | None:
     """Takes the place of `tag`. What stands between two tags is Markdown, with or without blank lines."""
     element = read_tag(masker.text, found.start())
@@ -71,7 +74,7 @@ def jsx(masker: Masker, found: re.Match[str]) -> int | None:
     return components.mask_component(masker, element, edge)
 
 
-@rule(r":{3,}+[ \t]*+[\w-]*+(?P<box_title>[^\n]*)")
+@line_rule(r":{3,}+[ \t]*+[\w-]*+(?P<box_title>[^\n]*)")
 def container(masker: Masker, found: re.Match[str]) -> int:
     """The edge of a box: `:::tip[Title]`, or `::: tip Title`."""
     title = re.sub(r"\{[^{}]*\}$", "", found["box_title"].strip())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from linkcbr.errors import PageError
 from linkcbr.formats.html.elements import switch_in
-from linkcbr.formats.markdown.dialect import Rule, rule
+from linkcbr.formats.markdown.dialect import Rule, line_rule, rule
 from linkcbr.formats.markdown.masked import GAP
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.patterns import LIST_MARKER, own_id
@@ -26,7 +26,6 @@ _LINE = re.compile(r"(?m)^([ \t>]*)(\S.*?)[ \t]*$")
 
 @rule(
     r"\{(?P<role_name>[\w:+-]+)\}(?P<role_marks>`++)(?P<role_text>(?:[^\n]|\n(?![ \t>]*\n)){1,2000}?)(?P=role_marks)",
-    "{",
 )
 def role(masker: Masker, found: re.Match[str]) -> int:
     text, start = found["role_text"], found.start("role_text")
@@ -37,24 +36,24 @@ def role(masker: Masker, found: re.Match[str]) -> int:
     return masker.swap(found, read.html(GAP + words + GAP if read.href else words))  # a build may show others
 
 
-@rule(r"(?<![!\]\\])\[(?=\]\()", "[")
+@rule(r"\[(?<![!\]\\]\[)(?=\]\()")
 def without_words(masker: Masker, found: re.Match[str]) -> int:
     """`[](kiln.md)` shows its target's title."""
     return masker.put(found.end(), found.end(), GAP + roles.TITLE)
 
 
-@rule(_LABEL)
+@line_rule(_LABEL)
 def target(masker: Masker, found: re.Match[str]) -> int:
     return masker.swap(found, _labelled(masker, found["label_name"]) + "\n" + found["indent"])
 
 
-@rule(r"\{[ \t]*(?:[#.][\w-]|[\w-]+=)[^{}\n]*\}[ \t]*$")
+@line_rule(r"\{[ \t]*(?:[#.][\w-]|[\w-]+=)[^{}\n]*\}[ \t]*$")
 def block_attributes(masker: Masker, found: re.Match[str]) -> int:
-    name = own_id(found[0])
+    name = own_id(found["block_attributes"])
     return masker.swap(found, _labelled(masker, name) + "\n" + found["indent"] if name else "")
 
 
-@rule(r"(?:%|\+\+\+|:{3,})[^\n]*")
+@line_rule(r"(?:%|\+\+\+|:{3,})[^\n]*")
 def unshown(masker: Masker, found: re.Match[str]) -> int:
     """A comment, a break between cells, or the edge of a `div`."""
     return masker.swap(found, switch_in(found["unshown"][1:]))
@@ -73,10 +72,10 @@ LINK_FORMS = {form: partial(_around, form) for form in (*roles.CROSS_REFERENCES,
 def directive_of(rst: Rst) -> Rule:
     """`rst` reads what `eval-rst` holds."""
 
-    @rule(LIST_MARKER + _OPENING)
+    @line_rule(LIST_MARKER + _OPENING)
     def directive(masker: Masker, found: re.Match[str]) -> int:
         fence = _fence(masker.text, found, len(masker.text))
-        lead = "\n" + re.sub(r"[^\s>]", " ", masker.text[found.start() : found.start("marks")])
+        lead = "\n" + re.sub(r"[^\s>]", " ", masker.text[found.start("indent") : found.start("marks")])
         holds, start = directives.holds(fence.kind), found.start("marks")
         shown = list(_opening(masker, fence, holds, rst))
         replacement = "".join(f"{block}\n\n".replace("\n", lead) for block in shown)

@@ -10,13 +10,14 @@ MACRO = "|".join(
 COMPUTED = "<slot></slot>"  # marks a heading that holds a macro, and so has an id that only the build knows
 LIST_MARKER = r"(?:(?:[-*+:]|\d{1,9}[.)])[ \t]++)?"
 
+_ID_OR_STRING = re.compile(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)|"[^"]*"|'[^']*'""")
+
 
 def own_id(attributes: str) -> str | None:
     """The id in an attribute list such as `{ #name .wide }`."""
-    named = re.findall(r"""[{:\s](?:#|id=["']?)([^\s"'}]+)|"[^"]*"|'[^']*'""", attributes)
-    return next(filter(None, named), None)
+    return next(filter(None, _ID_OR_STRING.findall(attributes)), None)
 
 
 def bracketed(href: str) -> str:
     """As a CommonMark destination that may hold anything."""
-    return "<" + re.sub(r"([<>\\|])", r"\\\1", href) + ">"
+    return "<" + href.replace("\\", r"\\").replace("<", r"\<").replace(">", r"\>").replace("|", r"\|") + ">"

@@ -13,7 +13,7 @@ _NOT_PROSE = r"(?:^|[-_])(?:highlight|comment|capture|set|code|codeblock|mermaid
 _HEADING = r"[ \t>]*#{1,6}[ \t]"
 
 
-@rule(MACRO, "{")
+@rule(MACRO)
 def macro(masker: Masker, found: re.Match[str]) -> int:
     masker.masked.has_unseen_ids |= not found[0].startswith("{*")  # which includes only code
     if not masker.dialect.has_macros:
@@ -49,4 +49,4 @@ def _include(masker: Masker, found: re.Match[str]) -> int:
 
 def include_of(pattern: str) -> Rule:
     """A macro that stands for another file. The group `included` is what the dialect's `read_include` is given."""
-    return Rule("include", pattern, ("{",), _include)
+    return Rule("include", (pattern,), _include)

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from linkcbr.formats.markdown.dialect import rule
+from linkcbr.formats.markdown.dialect import line_rule, rule
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.commonmark import COMMONMARK
 from linkcbr.formats.markdown.rules.components import end_of_paragraph, mask_component, read_tag
@@ -13,19 +13,19 @@ from linkcbr.formats.markdown.rules.patterns import COMPUTED
 from linkcbr.formats.markdown.rules.templates import macro
 
 
-@rule(r"<!--\s*+@include:\s*+(?P<included>[^\n]{1,500}?)\s*-->", "<")
+@rule(r"<!--\s*+@include:\s*+(?P<included>[^\n]{1,500}?)\s*-->")
 def include(masker: Masker, found: re.Match[str]) -> int:
     indent = masker.indent_before(found.start()) or ""
     return masker.swap(found, textwrap.indent(masker.include(found["included"]), indent).lstrip(" \t"))
 
 
-@rule(r"<<<[^\n]*|\[\[toc\]\][ \t]*$")
+@line_rule(r"<<<[^\n]*|\[\[toc\]\][ \t]*$")
 def generated_block(masker: Masker, found: re.Match[str]) -> int:
     """A file that is shown as code, or the table of contents."""
     return masker.swap(found, masker.label(""))
 
 
-@rule(r"</?(?:[A-Z]\w*+|[a-z]\w*+-[\w-]++|template)(?=[\s/>])", "<")
+@rule(r"</?(?:[A-Z]\w*+|[a-z]\w*+-[\w-]++|template)(?=[\s/>])")
 def component(masker: Masker, found: re.Match[str]) -> int | None:
     tag = read_tag(masker.text, found.start())
     if tag is None:
@@ -38,7 +38,7 @@ def component(masker: Masker, found: re.Match[str]) -> int | None:
     return mask_component(masker, tag, "" if masker.text[tag.end : end].strip()[:1] not in "<" else "\n\n" + indent)
 
 
-@rule(r"&#?\w{2,30};", "&")
+@rule(r"&#?\w{2,30};")
 def entity(masker: Masker, found: re.Match[str]) -> int | None:
     """A heading's id is made from the entity as it is written, not from its character."""
     return masker.swap(found, found[0] + COMPUTED) if masker.is_in_heading(found) else None

@@ -10,31 +10,33 @@ from linkcbr.formats.markdown.masked import GAP
 from linkcbr.formats.markdown.masking import Masker
 from linkcbr.formats.markdown.rules.patterns import bracketed
 
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
-@rule(r"(?P<embed>!?)\[\[(?P<note>[^\[\]|\n]{1,500}?)(?:\\?\|(?P<shown>[^\[\]\n]{0,500}))?\]\](?!\()", "![[", "[[")
+
+@rule(r"\[\[(?P<note>[^\[\]|\n]{1,500}?)(?:\\?\|(?P<shown>[^\[\]\n]{0,500}))?\]\](?!\()")
 def wikilink(masker: Masker, found: re.Match[str]) -> int | None:
     line = masker.text[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
     if line.rfind("<code") > line.rfind("</code"):
         return None
     target = unescape(found["note"]).strip()
     href = masker.link(hrefs.tagged(hrefs.WIKI, target), *found.span("note"))
-    words = "" if found["embed"] else found["shown"] or target.lstrip("#").replace("#", " > ")
-    literal = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", words)
-    return masker.swap(found, f"{found['embed']}[{literal}]({bracketed(href)})")
+    words = "" if line.endswith("!") else found["shown"] or target.lstrip("#").replace("#", " > ")  # `!` embeds it
+    literal = _PUNCTUATION.sub(lambda sign: "\\" + sign[0], words)
+    return masker.swap(found, f"[{literal}]({bracketed(href)})")
 
 
-@rule(r"%%(?:(?!%%)[\s\S]){0,20000}+%%", "%%")
+@rule(r"%%(?:(?!%%)[\s\S]){0,20000}+%%")
 def percent_comment(masker: Masker, found: re.Match[str]) -> int:
     return masker.comment(found, found[0][2:-2])
 
 
-@rule(r"(?<![^\s])\^[a-zA-Z\d-]+$", "^")
+@rule(r"\^(?<!\S\^)[a-zA-Z\d-]+$")
 def block_id(masker: Masker, found: re.Match[str]) -> int:
     masker.masked.ids.append(found[0])
     return masker.swap(found, GAP)
 
 
-@rule(r"(?<=[> ])\[![\w-]+(?:\|[^\]\n]*)?\][+-]?[^\n]*", "[!")
+@rule(r"\[!(?<=[> ]\[!)[\w-]+(?:\|[^\]\n]*)?\][+-]?[^\n]*")
 def callout(masker: Masker, found: re.Match[str]) -> int | None:
     """Its first line is a title."""
     before = masker.text[max(found.start() - 20, 0) : found.start()]
