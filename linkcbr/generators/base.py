@@ -256,8 +256,8 @@ class Generator:
         for count, path in enumerate(paths, 1):
             with suppress(OSError, ValueError, RuntimeError, PageError):
                 stamp = self.sources.stamp(path)
-                is_inside = path.resolve().is_relative_to(self.checkout)
-                if stamp and stamp[0] <= MAX_INCLUDED_BYTES and is_inside and path.is_file():
+                is_small_file = stamp and stamp[0] <= MAX_INCLUDED_BYTES and path.is_file()
+                if is_small_file and path.resolve().is_relative_to(self.checkout):
                     return Included(paths[:count], decode_text(self.sources.read(path)))
         return Included(paths)
 

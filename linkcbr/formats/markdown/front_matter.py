@@ -38,13 +38,15 @@ class FrontMatter:
 
     def texts(self, *keys: str) -> list[str]:
         """The first of `keys` that has a value, as a list."""
-        value: Any = next((self.values[key] for key in keys if self.values.get(key) not in (None, "")), [])
-        items = value if isinstance(value, list) else [value]
-        named = (item.get("name", item.get("created")) if isinstance(item, dict) else item for item in items)
-        return [" ".join(str(item).split()) for item in named if not isinstance(item, list | dict | None)]
+        for key in keys:
+            if (value := self.values.get(key)) not in (None, ""):
+                items = value if isinstance(value, list) else [value]
+                named = (item.get("name", item.get("created")) if isinstance(item, dict) else item for item in items)
+                return [" ".join(str(item).split()) for item in named if not isinstance(item, list | dict | None)]
+        return []
 
     def text(self, *keys: str) -> str | None:
-        return next(iter(self.texts(*keys)), None)
+        return texts[0] if (texts := self.texts(*keys)) else None
 
     def meta(self) -> Meta:
         is_draft = (self.text("draft") or "").lower() in ("true", "yes") or self._is_no("published")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from html import escape, unescape
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote
 
 import pyromark
 from pyromark import Options
@@ -36,10 +36,10 @@ def events(masked: Masked, dialect: Dialect) -> Iterator[tuple[Any, Any]]:
 def render(masked: Masked, dialect: Dialect) -> str:
     html = pyromark.html(masked.text, **_arguments(masked, dialect)).replace(GAP, "")
     if "footnote-" in html:
-        html = _NOTE_MARK.sub(r'<sup id="fnref:\1"><a href="#fn:\1">', html)
+        html = _NOTE_MARK.sub(lambda mark: f'<sup id="fnref:{mark[1]}"><a href="#fn:{mark[1]}">', html)
         html = _NOTE.sub("", html) + "".join(f'<div id="fn:{name}">{note}</div>' for name, note in _NOTE.findall(html))
     if "%" in html:
-        written = cache(lambda: {unquote(href): href for href in masked.hrefs})
+        written = cache(lambda: {_escaped(href): href for href in masked.hrefs})
         html = _ESCAPED_HREF.sub(lambda link: _as_written(link, written()), html)
     used = dict.fromkeys(_ID.findall(html), 0)
 
@@ -72,8 +72,13 @@ def _arguments(masked: Masked, dialect: Dialect) -> dict[str, Any]:
 
 
 def _as_written(link: re.Match[str], written: dict[str, str]) -> str:
-    href = written.get(unquote(unescape(link[2])))
+    href = written.get(_escaped(unescape(link[2])))
     return link[0] if href is None else f'{link[1]}="{escape(href)}"'
+
+
+def _escaped(href: str) -> str:
+    """The same for an href as it is written and as pyromark escapes it."""
+    return quote(href, safe="%/:#")
 
 
 def _with_id(heading: re.Match[str], id_of: Callable[[str], str]) -> str:

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
+from functools import cache
 from html import unescape
 
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "&": " and "})
+_NOT_PLAIN = re.compile(r"[^a-z0-9_ -]")
+_NOT_WORDS = re.compile(r"[^\w\s-]")
 
 
 def github(heading: str) -> str:
     """As github-slugger: letters, marks, digits and connectors stay, and each space becomes a hyphen."""
-    return re.sub(r"[^a-z0-9_ -]", _if_kept_by_github, unicodedata.normalize("NFC", heading).lower()).replace(" ", "-")
+    return _NOT_PLAIN.sub(_if_kept_by_github, unicodedata.normalize("NFC", heading).lower()).replace(" ", "-")
 
 
 def _if_kept_by_github(found: re.Match[str]) -> str:
@@ -50,7 +53,7 @@ def mdbook(heading: str) -> str | None:
     """Rust takes some combining marks for letters, by a property that Python lacks."""
     if not heading.isascii() and any(unicodedata.category(sign)[0] == "M" for sign in heading.replace("\ufe0f", "")):
         return None
-    return re.sub(r"\s", "-", re.sub(r"[^\w\s-]", "", heading.lower()))
+    return re.sub(r"\s", "-", _NOT_WORDS.sub("", heading.lower()))
 
 
 def vitepress(heading: str) -> str:
@@ -73,7 +76,12 @@ def python_markdown(heading: str, separator: str = "-") -> str:
 
 
 def python_markdown_unicode(heading: str, separator: str = "-") -> str:
-    return separator.join(re.split(rf"[{re.escape(separator)}\s]+", _words(heading).lower()))
+    return separator.join(_spaces_or(separator).split(_words(heading).lower()))
+
+
+@cache
+def _spaces_or(separator: str) -> re.Pattern[str]:
+    return re.compile(rf"[{re.escape(separator)}\s]+")
 
 
 def pymdown(heading: str, separator: str = "-") -> str:
@@ -85,4 +93,4 @@ def pymdown_cased(heading: str, separator: str = "-") -> str:
 
 
 def _words(heading: str) -> str:
-    return re.sub(r"[^\w\s-]", "", unicodedata.normalize("NFC", heading)).strip()
+    return _NOT_WORDS.sub("", unicodedata.normalize("NFC", heading)).strip()
