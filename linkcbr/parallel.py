@@ -21,12 +21,17 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def can_fork() -> bool:
+    """Whether forking is safe here and now, and has more than one core to gain from."""
+    return sys.platform == "linux" and threading.active_count() == 1 and cores() > 1
+
+
 def in_processes(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """`map(function, items)` in forked processes, or in threads where forking is not safe.
 
     Fresh interpreters would start too slowly, and would run an API user's script again.
     """
-    if sys.platform != "linux" or threading.active_count() > 1 or cores() == 1:
+    if not can_fork():
         yield from in_threads(function, items)
         return
     import multiprocessing

@@ -100,7 +100,7 @@ def _folders_above(url: str, paths: Iterable[str]) -> list[str]:
 
 def _address_from_links(pages: Collection[Page]) -> str:
     """The prefix below which most full or rooted links name a page here, if that is most of the links to it."""
-    paths = {escape(path) for page in pages for path in spellings(page.address) if path.strip("/")}
+    paths = {path for page in pages for path in spellings(escape(page.address)) if path.strip("/")}
     written = {href.partition("#")[0] for page in pages for href in page.hrefs if href.startswith(("/", "http"))}
     rooted = {UNKNOWN_ORIGIN + href[1:] for href in written if href.startswith("/") and not href.startswith("//")}
     full = {href for href in written if is_url(href)}

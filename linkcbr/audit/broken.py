@@ -1,9 +1,10 @@
 """Broken links and orphans."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,11 +14,15 @@ from linkcbr.edit.positions import Occurrence
 from linkcbr.hrefs import EMPTY, PAGE, as_written, split_tag
 from linkcbr.model import Page, Position
 from linkcbr.names import is_page_name
+from linkcbr.parallel import can_fork, in_processes
 from linkcbr.site import Destination, Reach, Site, is_error_page
 
 # So many links of one kind, to so many places, do not fail on a living site unless linkcbr has misread it.
 FLOOD_LINKS, FLOOD_TARGETS = 100, 30
 NO_FRAGMENT, EMPTY_LINK = "no such fragment", "empty link"
+WORTH_FORKING_PAGES = 200  # with broken links, each of which is parsed again to find their places
+
+_DOWNLOAD = re.compile(r"\.[a-zA-Z]\w{1,3}$")
 
 Locate = Callable[[Page, Sequence[str]], Sequence[Sequence[Occurrence]]]
 Faults = dict[str, str]  # why each broken href of a page is broken
@@ -94,7 +99,9 @@ def check(site: Site, locate: Locate) -> Check:
     faults = {name: checker.faults(page) for name, page in site.pages.items()}
     if site.resolver is not None:
         _report_floods_once(site, faults)
-    broken = [link for name, own in faults.items() for link in located(site.pages[name], own, locate)]
+    faulty = [site.pages[name] for name, own in faults.items() if own]
+    for_each = in_processes if len(faulty) > WORTH_FORKING_PAGES and can_fork() else map
+    broken = [link for own in for_each(lambda page: located(page, faults[page.name], locate), faulty) for link in own]
     unlinked = [name for name, page in site.pages.items() if name not in checker.linked and needs_links(site, page)]
     orphans, unlinked = (unlinked, []) if site.is_menu_known else ([], unlinked)
     listed = [Listed(page.name, page.title) for page in site.pages.values()]
@@ -137,11 +144,13 @@ def _floods(site: Site, faults: dict[str, Faults]) -> dict[str, list[tuple[str, 
         for href, why in own.items():
             failing[_kind_of(href, why == NO_FRAGMENT)].append((name, href))
 
+    written = cache(lambda: Counter(href for page in site.pages.values() for href in (*page.hrefs, *page.images)))
+
     def is_flood(kind: str, links: list[tuple[str, str]]) -> bool:
         if len(links) < FLOOD_LINKS or len({_place(site, name, href, kind) for name, href in links}) < FLOOD_TARGETS:
             return False
-        written = (href for page in site.pages.values() for href in (*page.hrefs, *page.images))
-        return 2 * len(links) > sum(_kind_of(href, kind == "#") == kind for href in written)
+        counts = (count for href, count in written().items() if _kind_of(href, kind == "#") == kind)
+        return all(total < 2 * len(links) for total in accumulate(counts))  # which stops once enough others are seen
 
     return {kind: links for kind, links in failing.items() if is_flood(kind, links)}
 
@@ -163,7 +172,7 @@ def _kind_of(href: str, by_fragment: bool) -> str:
 
 
 def _no_such(path: str) -> str:
-    is_download = re.search(r"\.[a-zA-Z]\w{1,3}$", path) and not is_page_name(path)
+    is_download = _DOWNLOAD.search(path) and not is_page_name(path)
     return "no such file" if is_download else "no such page"
 
 

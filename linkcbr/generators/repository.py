@@ -167,8 +167,8 @@ class Repository(Generator):
 
     def is_published(self, pages: Pages) -> bool:
         """Whether some generator makes a site of this folder, as when its links name addresses rather than files."""
-        links = [(page, href) for page in pages.values() for href in page.hrefs]
-        files = sum(is_markdown_or_mdx(href.partition("#")[0]) and not urls.has_host(href) for _, href in links)
+        links = [(page, href) for page in pages.values() for href in page.hrefs if not urls.has_host(href)]
+        files = sum(is_markdown_or_mdx(href.partition("#")[0]) for _, href in links)
         paths = (posixpath.join("/", folder_of(page.name), href) for page, href in links if _is_address(href))
         enough = max(MIN_ADDRESSES, files + 1)
         addresses = (path for path in paths if self.sources.stamp(f"{self.root}{path.partition('#')[0]}") is None)

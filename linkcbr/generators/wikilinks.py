@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from linkcbr import hrefs, urls
@@ -19,6 +19,7 @@ SAMPLED_LINKS = 500
 class Wikilinks:
     def __init__(self, pages: Mapping[str, Page], files: Iterable[str]) -> None:
         self._pages, self._files = pages, files
+        self._named = cache(self._look_up)  # the pages of a folder link to the same few
 
     @cached_property
     def are_used(self) -> bool:
@@ -30,8 +31,8 @@ class Wikilinks:
 
     def resolve(self, page: Page, target: str) -> Destination:
         """Of several pages that fit, the one beside `page` wins, and then the one with the shortest name."""
-        path, *sections = (part.strip() for part in target.split("#"))
-        name = self._named(page, path) if path else page.name
+        path, *sections = map(str.strip, target.split("#"))
+        name = self._named(folder_of(page.name), path) if path else page.name
         if name is None:
             return Destination(Reach.MISSING, path)
         if name not in self._pages:
@@ -41,13 +42,14 @@ class Wikilinks:
     def telling_parts(self, page: Page, name: str) -> int:
         """How many of its last parts tell the file from all others, in a link on `page`."""
         parts = _key(name).split("/")
-        counts = range(1, len(parts))
-        return next((count for count in counts if len(self._ending_in(page, "/".join(parts[-count:]))) < 2), len(parts))
+        folder, counts = folder_of(page.name), range(1, len(parts))
+        return next((n for n in counts if len(self._ending_in(folder, "/".join(parts[-n:]))) < 2), len(parts))
 
     @staticmethod
     def id_of(page: Page, heading: str) -> str:
         """The id of the section that a link names by its heading's words."""
-        return next((name for name in page.ids if _letters(name) == _letters(heading)), heading)
+        letters = _letters(heading)
+        return next((name for name in page.ids if _letters(name) == letters), heading)
 
     def fragment(self, target: Page, name: str, spelling: Spelling) -> str | None:
         """See `Links.fragment`."""
@@ -60,17 +62,17 @@ class Wikilinks:
         words = " ".join(re.sub(r"[#|^:\\\[\]]|%%", " ", words).split())
         return words if words and self.id_of(page, words) == fragment else None
 
-    def _named(self, page: Page, path: str) -> str | None:
-        beside = _key(posixpath.normpath(folder_of(page.name) + path))
+    def _look_up(self, folder: str, path: str) -> str | None:
+        beside = _key(posixpath.normpath(folder + path))
         exact = [beside] if path.startswith(".") else [_key(path.lstrip("/")), beside]
         for key in exact:
             if (named := self._by_ending.get(key)) and _key(named[0]) == key:
                 return named[0]
-        return next(iter(self._ending_in(page, exact[0])), None)
+        return next(iter(self._ending_in(folder, exact[0])), None)
 
-    def _ending_in(self, page: Page, key: str) -> list[str]:
+    def _ending_in(self, folder: str, key: str) -> list[str]:
         """A translation in a folder of its own is a wiki of its own."""
-        named, (top, slash, _) = self._by_ending.get(key, []), page.name.partition("/")
+        named, (top, slash, _) = self._by_ending.get(key, []), folder.partition("/")
         if len(named) > 1 and slash and is_language(re.split("[-_]", top)[0]):
             return [name for name in named if name.startswith(top + slash)] or named
         return named

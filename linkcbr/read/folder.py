@@ -1,5 +1,6 @@
 """Reading a folder of pages: on all cores, and only those that changed."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +20,7 @@ from linkcbr.parallel import in_processes
 from linkcbr.read.reader import Progress, Reader, no_progress, page_filter
 from linkcbr.read.summary import listed, summary_of, unread_pages
 from linkcbr.site import Site
-from linkcbr.sources import Stamp, beside
+from linkcbr.sources import Stamp
 from linkcbr.store.cache import Cache, digest
 
 WORTH_FORKING_BYTES = 1_500_000
@@ -170,7 +171,8 @@ class FolderReader(Reader):
         return digest(repr(list(map(self.generator.sources.stamp, self._inputs_of(page)))))
 
     def _inputs_of(self, page: Page) -> list[str]:
-        return [str(beside(Path(self.generator.path_of(page.name)), path)) for path in page.inputs]
+        """As `beside` would give them, which is too slow for every page of a site."""
+        return [os.path.normpath(f"{self.generator.path_of(page.name)}/../{path}") for path in page.inputs]
 
     def _is_fresh(self, name: str, known: _Parsed, outline: bool) -> bool:
         is_enough = outline or not known.is_outline

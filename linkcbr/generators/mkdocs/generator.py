@@ -42,7 +42,8 @@ class _Links(Links["MkDocs"]):
             return self._wikilinks.resolve(page, target)
         if has_macro(href) or urls.has_host(href):
             return self.resolve_html(page, href)
-        href = re.sub(r"\.md/(?=#|$)", ".md", href)  # MkDocs forgives the slash
+        if ".md/" in href:
+            href = re.sub(r"\.md/(?=#|$)", ".md", href)  # MkDocs forgives the slash
         if project.translations.locales:
             href = project.translations.href_meant(page.name, href, self.site.pages)
         is_rewritten = not href.startswith("/") or project.rewrites_rooted_links
