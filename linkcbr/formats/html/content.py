@@ -43,6 +43,8 @@ _ROLES = {
     SWITCH: _SWITCH,
 }
 
+_PROSE, _ITEM, _HEADING, _TERM = Kind.PROSE, Kind.ITEM, Kind.HEADING, Kind.TERM  # an enum's members are slow to look up
+
 _RECURSION_LIMIT = 6000  # the walk recurses up to twice for each level of nesting, of which libxml2 allows 2048
 _deep_walk = threading.Lock()
 
@@ -73,9 +75,10 @@ def _read(document: etree._Element, selector: str | None) -> Content:
     for root in walk.regions.roots:
         walk.children(root)
         walk.end_block()
-    anchors = tuple(anchor for anchor in walk.anchors if anchor.block < len(walk.blocks))
-    spans = tuple(span for span in walk.spans if span.block < len(walk.blocks))
-    return Content("".join(walk.done), tuple(walk.blocks), spans, tuple(walk.links), anchors)
+    count = len(walk.blocks)
+    anchors = tuple([anchor for anchor in walk.anchors if anchor.block < count])
+    spans = tuple([span for span in walk.spans if span.block < count])
+    return Content(BLOCK_END.join([*walk.done, ""]), tuple(walk.blocks), spans, tuple(walk.links), anchors)
 
 
 class _Walk:
@@ -84,7 +87,7 @@ class _Walk:
     def __init__(self, regions: Regions) -> None:
         self.regions = regions
         self.done: list[str] = []  # the text of the finished blocks
-        self.start = 0  # its length
+        self.start = 0  # its length, with an end for each
         self.text = ""  # of the open block
         self.linked = 0  # how many of the open block's words are link text
         self.blocks: list[Block] = []
@@ -92,19 +95,22 @@ class _Walk:
         self.links: list[Link] = []
         self.anchors: list[Anchor] = []
         self.kind: Kind | None = None
-        self.level = self.cells = self.quotations = self.open_links = 0
-        self.is_off = self.skips_block = False
+        self.level = self.open_links = 0
+        self.in_table = self.quoted = self.is_off = self.skips_block = False
 
     def children(self, parent: etree._Element) -> None:
         if text := parent.text:
             self.text += text
-        for element in parent:
+        if not len(parent):
+            return
+        for element in parent[:]:  # lxml makes a list sooner than an iterator
             tag: str = element.tag  # type: ignore[assignment]  # the parser leaves no comments
             role = _ROLES.get(tag, _INLINE)
             if role >= _PARAGRAPH:
                 self.block(element, tag, role)
             elif role == _STYLED:
-                before, start, block = self.text, self.start + len(self.text), len(self.blocks)
+                before = self.text
+                start, block = self.start + len(before), len(self.blocks)
                 self.children(element)
                 # Generators wrap link text in emphasis that its author never typed.
                 if not self.open_links or tag == "code":
@@ -130,7 +136,7 @@ class _Walk:
     def block(self, element: etree._Element, tag: str, role: int) -> None:
         if self.text:
             self.end_block()
-        kind, level = self.kind, self.level
+        outside = self.kind, self.level, self.in_table, self.quoted
         if attributes := element.keys():
             if role == _CONTAINER and self.regions.is_chrome(element, tag):
                 return
@@ -144,15 +150,15 @@ class _Walk:
             return
         if role == _SPECIAL:
             self.kind = _KINDS[tag]
-            self.level = int(tag[1]) if self.kind is Kind.HEADING else 0
-        self.cells += tag == "td"
-        self.quotations += tag == "blockquote"
+            self.level = int(tag[1]) if self.kind is _HEADING else 0
+        elif tag == "td":
+            self.in_table = True
+        elif tag == "blockquote":
+            self.quoted = True
         self.children(element)
         if self.text:
             self.end_block()
-        self.cells -= tag == "td"
-        self.quotations -= tag == "blockquote"
-        self.kind, self.level = kind, level
+        self.kind, self.level, self.in_table, self.quoted = outside
 
     def link(self, element: etree._Element) -> None:
         if name := element.get("id") or element.get("name"):
@@ -166,7 +172,7 @@ class _Walk:
         self.children(element)
         self.open_links -= 1
         words = self.text[before if block == len(self.blocks) else 0 :].strip()
-        if href.startswith("#") and self.kind in (Kind.HEADING, Kind.TERM) and block == len(self.blocks):
+        if self.kind in (_HEADING, _TERM) and href.startswith("#") and block == len(self.blocks):
             # A link from a heading to itself is part of the heading, and names the id that the site prefers.
             self.anchors.append(Anchor(href[1:], block))
             if words in PERMALINK_SIGNS or not any(map(str.isalnum, words)):
@@ -193,18 +199,20 @@ class _Walk:
         return sum(text[end : end + 1] in (",", ")", "]", ";", ".") for end in ends) + ("(" in text)
 
     def end_block(self) -> None:
-        text, self.text = self.text.replace(BLOCK_END, " "), ""
+        text, self.text = self.text, ""
         if not text or text.isspace():
             return
+        if BLOCK_END in text:
+            text = text.replace(BLOCK_END, " ")
         kind = self.kind
         if kind is None:
             own = 0 if self.open_links else count_words(text, self.linked + MIN_PROSE_WORDS) - self.linked
             if 0 <= own < MIN_PROSE_WORDS and self.linked:  # the commas and brackets between links stand for words
                 own += self.marks_after_links(text)
             is_sentence = own >= MIN_PROSE_WORDS or (own > 2 and text.rstrip()[-1] in SENTENCE_ENDS)
-            kind = Kind.PROSE if is_sentence else Kind.ITEM
+            kind = _PROSE if is_sentence else _ITEM
         end = self.start + len(text)
         is_off, self.skips_block = self.is_off or self.skips_block, False
-        self.blocks.append(Block(self.start, end, kind, self.level, self.cells > 0, self.quotations > 0, is_off))
-        self.done.append(text + BLOCK_END)
+        self.blocks.append(Block(self.start, end, kind, self.level, self.in_table, self.quoted, is_off))
+        self.done.append(text)
         self.start, self.linked = end + 1, 0
