@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from linkcbr import urls
 from linkcbr.audit.broken import LinkChecker, misread
@@ -35,8 +35,10 @@ if TYPE_CHECKING:
     from linkcbr.mend.finder import Finder
     from linkcbr.mend.mender import Mender
     from linkcbr.propose.engine import Engine
+    from linkcbr.store.learnt import Learnt
 
 SECONDS_A_DAY = 86_400
+MAX_KEPT_CHARACTERS = 25_000_000  # of a site whose index is cached, at about 15 bytes for each
 _NO_HOME = "https://documents.invalid/"  # keeps the decisions on documents in memory apart from any project's
 
 
@@ -85,7 +87,7 @@ class Workspace:
         self._site: Site | None = None
         self._positions: Positions | None = None
         self._engine: Engine | None = None
-        self._is_reworded = False
+        self._is_reworded = self._has_learnt = False
         self._last_run: list[Proposal] | None = None
         self._finder: Finder | None = None
         self._mender: Mender | None = None
@@ -153,10 +155,28 @@ class Workspace:
             or (not self.is_behind and self._engine.accepted != accepted)
         ):
             self.progress("Learning the site", 0, None)
-            self._engine = Engine(site, self.settings, now, accepted)
             expiries = (page.meta.expires or 0 for page in site.pages.values())
             self.next_expiry = min((time for time in expiries if time > now), default=math.inf)
+            self._engine = Engine(site, self.settings, now, accepted, learnt=self._learnt())
         return self._engine
+
+    def _learnt(self) -> "Learnt":
+        """Only a first learning uses the cache. A later one is of a site that is being edited, and will not last."""
+        from linkcbr.store.learnt import NOT_KEPT, Learnt
+
+        pages = self.site.pages.values()
+        is_first, self._has_learnt = not self._has_learnt, True
+        is_as_on_disk = not (self._is_reworded or self.sources.has_buffers or isinstance(self.reader, DocumentReader))
+        if not (is_first and is_as_on_disk) or sum(len(page.text) for page in pages) > MAX_KEPT_CHARACTERS:
+            return NOT_KEPT
+        given = [self.settings, *(field for page in pages for field in astuple(page))]
+        key = self._key(replace(self.settings, top=None, min_probability=0), str(self.next_expiry))
+        return Learnt(self.cache, key, given)
+
+    def _key(self, settings: Settings, more: str) -> str:
+        """For the cache: all that learning depends on."""
+        learnt_from = [settings, self.feedback.accepted_links(self.site), self.clock() // SECONDS_A_DAY]
+        return digest(self.state, msgspec.json.encode(learnt_from), more)
 
     def finder(self) -> "Finder":
         from linkcbr.mend.finder import Finder
@@ -190,8 +210,7 @@ class Workspace:
         If it was not, and `is_whole`, it is scored now for later runs.
         """
         site, least = self.site, self.settings.min_probability
-        learnt = [replace(self.settings, top=None), self.feedback.accepted_links(site), self.clock() // SECONDS_A_DAY]
-        key = digest(self.state, msgspec.json.encode(learnt), str(Path.cwd()))
+        key = self._key(replace(self.settings, top=None), str(Path.cwd()))
         saved = self.cache.load("scored", key, _Scored)
         if saved is None or self.clock() >= saved.until:
             saved = None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError
@@ -11,13 +12,18 @@ from linkcbr.propose.index.graph import Accepted
 from linkcbr.propose.index.lexicon import Lexicon
 from linkcbr.propose.order import Wanted
 from linkcbr.propose.proposer import Proposer
-from linkcbr.propose.rank.ranker import Ranker
+from linkcbr.propose.rank.ranker import Ranker, shipped_ranker
+from linkcbr.propose.rank.training import own_examples
 from linkcbr.propose.site_index import SiteIndex
 from linkcbr.site import Site
+from linkcbr.store.learnt import NOT_KEPT, Learnt
 
 
 class Engine:
-    """`accepted` proposals teach like links. `ranker` and `lexicon` replace the shipped ones."""
+    """`accepted` proposals teach like links. `ranker` and `lexicon` replace the shipped ones.
+
+    What is learnt is looked for in `learnt` first, and kept there.
+    """
 
     def __init__(
         self,
@@ -27,10 +33,11 @@ class Engine:
         accepted: Sequence[Accepted] = (),
         ranker: Ranker | None = None,
         lexicon: Lexicon | None = None,
+        learnt: Learnt = NOT_KEPT,
     ) -> None:
         self.site, self._settings, self._now, self.accepted, self._ranker = site, settings, now, accepted, ranker
         self.editions = Editions(site, settings.language)
-        self._lexicon = lexicon
+        self._lexicon, self._learnt = lexicon, learnt
         self._indexes: dict[Edition, SiteIndex] = {}
         self._proposers: dict[Edition, Proposer] = {}
 
@@ -38,13 +45,16 @@ class Engine:
         """Learns the edition on first use."""
         if edition not in self._indexes:
             pages, known = self.editions.pages.get(edition, []), (self._settings, self._now, self.accepted)
-            self._indexes[edition] = SiteIndex(self.site, pages, edition, *known, self._lexicon)
+            learn = partial(SiteIndex, self.site, pages, edition, *known, self._lexicon)
+            self._indexes[edition] = self._learnt.get(f"index of {edition}", SiteIndex, learn)
         return self._indexes[edition]
 
     def proposer(self, edition: Edition) -> Proposer:
         """Fits the ranker to the edition on first use."""
         if edition not in self._proposers:
-            self._proposers[edition] = Proposer(self.index(edition), self._ranker)
+            index, prior = self.index(edition), self._ranker or shipped_ranker()
+            ranker = self._learnt.get(f"ranker of {edition}", Ranker, lambda: prior.fitted(own_examples(index)))
+            self._proposers[edition] = Proposer(index, ranker)
         return self._proposers[edition]
 
     def proposer_of(self, name: str) -> Proposer:

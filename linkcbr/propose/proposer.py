@@ -16,8 +16,7 @@ from linkcbr.propose.order import Wanted
 from linkcbr.propose.present.placement import Choice, choose, quote_of
 from linkcbr.propose.present.reasons import Reasons
 from linkcbr.propose.present.sections import Sections
-from linkcbr.propose.rank.ranker import Ranker, Scores, shipped_ranker
-from linkcbr.propose.rank.training import own_examples
+from linkcbr.propose.rank.ranker import Ranker, Scores
 from linkcbr.propose.site_index import IndexedBatch, SiteIndex
 from linkcbr.site import Site
 
@@ -29,11 +28,10 @@ def proposal_id(page: str, target: str, phrase: str | None) -> str:
 
 
 class Proposer:
-    """Fits the ranker to the site, and then scores pages and presents their proposals."""
+    """Scores pages with a ranker that was fitted to them, and presents their proposals."""
 
-    def __init__(self, index: SiteIndex, ranker: Ranker | None = None) -> None:
-        self.index = index
-        self.ranker = (ranker or shipped_ranker()).fitted(own_examples(index))
+    def __init__(self, index: SiteIndex, ranker: Ranker) -> None:
+        self.index, self.ranker = index, ranker
         self._sections, self.reasons = Sections(index), Reasons(index)
         self._written: tuple[Site, Page, list[tuple[IndexedBatch, Candidates]]] | None = None
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ import msgspec
 from linkcbr.store.eviction import evict
 
 Value = TypeVar("Value")
+Bytes = bytes | bytearray | memoryview
 
 MAX_UNUSED_DAYS = 30
 MAX_BYTES = 1_000_000_000  # of all sites together
@@ -41,6 +43,18 @@ class Cache:
         self._has_evicted = False
 
     def load(self, name: str, key: str, kind: type[Value]) -> Value | None:
+        body = self.load_bytes(name, key)
+        try:
+            return None if body is None else msgspec.msgpack.decode(body, type=kind)
+        except msgspec.DecodeError:
+            return None
+
+    def save(self, name: str, key: str, value: Any) -> None:
+        if self.folder is not None:
+            with suppress(UnicodeEncodeError):
+                self.save_bytes(name, key, [msgspec.msgpack.encode(value)])
+
+    def load_bytes(self, name: str, key: str) -> memoryview | None:
         if self.folder is None:
             return None
         header = digest(_program_version(), key).encode()
@@ -48,24 +62,26 @@ class Cache:
             with (self.folder / name).open("rb") as file:
                 if file.read(len(header)) != header:
                     return None
-                checksum, body = file.read(_CHECKSUM_BYTES), file.read()
-            with suppress(OSError):  # a read-only cache still serves
-                os.utime(self.folder)  # it is in use
-            return msgspec.msgpack.decode(body, type=kind) if checksum == _checksum(body) else None
-        except (OSError, msgspec.DecodeError):
+                checksum = file.read(_CHECKSUM_BYTES)
+                file.readinto(body := bytearray(os.fstat(file.fileno()).st_size - file.tell()))
+        except OSError:
             return None
+        with suppress(OSError):  # a read-only cache still serves
+            os.utime(self.folder)  # it is in use
+        return memoryview(body) if checksum == _checksum([body]) else None
 
-    def save(self, name: str, key: str, value: Any) -> None:
+    def save_bytes(self, name: str, key: str, parts: Sequence[Bytes]) -> None:
+        """They are loaded as one."""
         if self.folder is None:
             return
         import tempfile
 
-        with suppress(OSError, UnicodeEncodeError):
-            body = msgspec.msgpack.encode(value)
+        with suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
                 draft = Path(scratch, name)
-                draft.write_bytes(digest(_program_version(), key).encode() + _checksum(body) + body)
+                with draft.open("wb") as file:
+                    file.writelines([digest(_program_version(), key).encode(), _checksum(parts), *parts])
                 draft.replace(self.folder / name)
         if not self._has_evicted:
             self._has_evicted = True
@@ -77,13 +93,16 @@ def _is_cache(folder: Path) -> bool:
     for path in filter(Path.is_file, folder.iterdir()):
         with path.open("rb") as file:
             header, checksum = file.read(32), file.read(_CHECKSUM_BYTES)
-            if re.fullmatch(b"[0-9a-f]{32}", header) and checksum == _checksum(file.read()):
+            if re.fullmatch(b"[0-9a-f]{32}", header) and checksum == _checksum([file.read()]):
                 return True
     return False
 
 
-def _checksum(body: bytes) -> bytes:
-    return zlib.crc32(body).to_bytes(_CHECKSUM_BYTES)
+def _checksum(parts: Sequence[Bytes]) -> bytes:
+    checksum = 0
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return checksum.to_bytes(_CHECKSUM_BYTES)
 
 
 def _cache_home() -> Path:

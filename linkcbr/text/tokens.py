@@ -1,15 +1,13 @@
 """Splitting text into words, as arrays of numbers."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import count
 
 import numpy as np
 
-from linkcbr.arrays import Array, distinct, integers, run_starts
+from linkcbr.arrays import Array, distinct, integers, look_up, run_starts
 from linkcbr.model import BLOCK_END
 from linkcbr.text.languages import fold, function_words, stems
 from linkcbr.text.scripts import is_unspaced
@@ -33,7 +31,7 @@ class Vocabulary:
         self.terms: dict[str, int] = {"": UNKNOWN_TERM}
         self.forms: dict[str, int] = {"": UNKNOWN_TERM}
         self.is_closed = False  # once a site is learnt, a stem or form that it never used is the unknown one
-        self._words: defaultdict[int, int] = defaultdict(count().__next__)
+        self._hashes, self._word_of_hash = np.zeros(0, np.uint64), np.zeros(0, np.int32)  # sorted by hash
         self.spellings: list[str] = []
         self.term_of = np.zeros(0, np.int32)  # these four have an entry for each word
         self.form_of = np.zeros(0, np.int32)
@@ -41,9 +39,14 @@ class Vocabulary:
         self.is_function = np.zeros(0, bool)
 
     def number(self, hashes: Array, spell: Callable[[Array], list[str]]) -> Array:
-        """For distinct words by their hashes. `spell` gives the letters of those at some places among them."""
-        numbers = np.fromiter(map(self._words.__getitem__, hashes.tolist()), np.int32, len(hashes))
-        if new := spell(np.flatnonzero(numbers >= len(self.spellings))):
+        """For distinct words by their sorted hashes. `spell` gives the letters of those at some places among them."""
+        numbers = look_up(self._hashes, self._word_of_hash, hashes, -1)
+        if len(unknown := np.flatnonzero(numbers < 0)):
+            numbers[unknown] = np.arange(len(unknown)) + len(self.spellings)
+            places = np.searchsorted(self._hashes, hashes[unknown])
+            self._hashes = np.insert(self._hashes, places, hashes[unknown])
+            self._word_of_hash = np.insert(self._word_of_hash, places, numbers[unknown])
+            new = spell(unknown)
             folded = list(map(fold, new))
             known = function_words(self.language)
             self.spellings += new
