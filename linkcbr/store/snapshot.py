@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import DecodeError, Struct, msgpack
@@ -94,7 +94,7 @@ class _Packer:
         return "items", form, self._all(items)
 
     def _array(self, array: np.ndarray) -> Node:
-        order = "F" if np.isfortran(array) else "C"  # a matrix product rounds differently in each
+        order: Literal["C", "F"] = "F" if np.isfortran(array) else "C"  # a matrix product rounds differently in each
         data, start = array.ravel(order).view(np.uint8).data, self._size
         self.arrays += [data, padding := bytes(-len(data) % _ALIGNMENT)]
         self._size += len(data) + len(padding)
