@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -50,11 +51,17 @@ def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> Ite
     if len(items) < 2:
         yield from map(function, items)
         return
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(cores())
     try:
-        yield from pool.map(function, items)
+        ahead: deque[Future[Result]] = deque()  # `pool.map` would pile up the results that are not yet asked for
+        for item in items:
+            ahead.append(pool.submit(function, item))
+            if len(ahead) > 2 * cores():
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 

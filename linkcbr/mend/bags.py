@@ -34,7 +34,7 @@ def slug_of(path: str) -> str:
 def stems(texts: Sequence[str], vocabulary: Vocabulary) -> Sparse:
     """Without function words, and without words that the site never uses."""
     tokens = tokenize(texts, vocabulary)
-    terms = topics_of(tokens, vocabulary)
+    terms = topics_of(tokens)
     return counted(tokens.owner[terms != 0], terms[terms != 0], (len(texts), len(vocabulary.terms)))
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import math
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, islice
 
@@ -19,6 +20,8 @@ from linkcbr.propose.present.sections import Sections
 from linkcbr.propose.rank.ranker import Ranker, Scores
 from linkcbr.propose.site_index import IndexedBatch, SiteIndex
 from linkcbr.site import Site
+
+MAX_PAIRS = 600_000  # of a page and a target, scored at once; each takes about 60 bytes
 
 
 def proposal_id(page: str, target: str, phrase: str | None) -> str:
@@ -40,7 +43,8 @@ class Proposer:
         work = []
         for indexed in self.index.batches:
             if rows := [row for row, page in enumerate(indexed.batch.corpus.pages) if page.name in names]:
-                work.append((indexed, np.array(rows)))
+                parts = math.ceil(len(rows) / math.ceil(MAX_PAIRS / self.index.graph.shape[1]))
+                work += [(indexed, part) for part in np.array_split(rows, parts)]
         return self._propose(work, wanted, as_drafts)
 
     def propose_changed(self, site: Site, pages: Sequence[Page], wanted: Wanted) -> list[Proposal]:

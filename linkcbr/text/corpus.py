@@ -7,6 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from linkcbr.arrays import Array, owners, ranges
+from linkcbr.derived import derived
 from linkcbr.model import Kind, Link, Page, Style
 from linkcbr.parallel import in_threads
 from linkcbr.text.tokens import Split, Tokens, Vocabulary, tokenize
@@ -37,16 +38,15 @@ class Corpus:
         self.tokens = tokens = text.numbered(vocabulary)
         self.titles = tokenize([page.title for page in pages], vocabulary)
         self.descriptions = tokenize([page.meta.description for page in pages], vocabulary)
-        self.topic = topics_of(tokens, vocabulary)
-        self.title_topic = topics_of(self.titles, vocabulary)
-        self.description_topic = topics_of(self.descriptions, vocabulary)
+        _ = self.topic  # now, as it adds terms to the vocabulary
+        self.title_topic = topics_of(self.titles)
+        self.description_topic = topics_of(self.descriptions)
 
         fields = ("start", "kind", "level", "in_table", "is_off")
         page, start, kind, level, in_table, is_off = _columns([p.blocks for p in pages], *fields)
         first = np.searchsorted(tokens.start, (start + tokens.offsets[page]).astype(np.int32))
         self.block_sizes = np.diff(first, append=len(tokens))
-        self.block = np.repeat(np.arange(len(first), dtype=np.int32), self.block_sizes)
-        self.kind = kind.astype(np.int8)[self.block]
+        self._block_kinds = kind.astype(np.int8)
         self.block_levels, self.block_in_table = level.astype(np.int8), in_table.astype(bool)
         self._block_is_off = is_off.astype(bool)
 
@@ -64,9 +64,24 @@ class Corpus:
         self.is_level = emphasis == np.roll(emphasis, 1)  # no emphasis begins or ends before this word
 
         self.link_first, self.link_last = self.place([page.links for page in pages])
-        self.in_link = self.marks(self.link_first, self.link_last) >= 0
         self.sizes = np.bincount(tokens.owner[self.kind != Kind.TEMPLATE], minlength=len(pages))
         self.prose_sizes = np.bincount(tokens.owner[self.kind == Kind.PROSE], minlength=len(pages))
+
+    @derived
+    def topic(self) -> Array:
+        return topics_of(self.tokens)
+
+    @derived
+    def block(self) -> Array:
+        return np.repeat(np.arange(len(self.block_sizes), dtype=np.int32), self.block_sizes)
+
+    @derived
+    def kind(self) -> Array:
+        return np.repeat(self._block_kinds, self.block_sizes)
+
+    @derived
+    def in_link(self) -> Array:
+        return self.marks(self.link_first, self.link_last) >= 0
 
     def takes_no_link(self) -> Array:
         """For each word, whether a comment or the page's format rules a new link out there."""
@@ -114,8 +129,9 @@ def _columns(parts: Sequence[Sequence[object]], *fields: str) -> list[Array]:
     return [page, *(np.fromiter(map(attrgetter(field), everything), np.int64, len(page)) for field in fields)]
 
 
-def topics_of(tokens: Tokens, vocabulary: Vocabulary) -> Array:
+def topics_of(tokens: Tokens) -> Array:
     """For each word, the term that says what a text is about: its stem, or without spaces, two characters."""
+    vocabulary = tokens.vocabulary
     topics = np.where(tokens.is_function, 0, tokens.term)
     pairs = np.flatnonzero(tokens.is_unspaced[:-1] & tokens.is_unspaced[1:] & (tokens.gap[1:-1] == 0))
     pairs = pairs[~tokens.is_function[pairs] & ~tokens.is_function[pairs + 1]]

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from linkcbr.arrays import Array, distinct, integers, look_up, run_starts
+from linkcbr.derived import derived
 from linkcbr.model import BLOCK_END
 from linkcbr.text.languages import fold, function_words, stems
 from linkcbr.text.scripts import is_unspaced
@@ -110,27 +111,38 @@ class Tokens:
     """The words of several texts. Offsets count through all of them, end to end with one character between."""
 
     texts: Sequence[str]
+    vocabulary: Vocabulary
     offsets: Array  # where each text begins
-    owner: Array  # from here on, an entry for each word: which text it is in
-    start: Array
+    bounds: Array  # text `t` is the words from `bounds[t]` up to `bounds[t + 1]`
+    start: Array  # from here on, an entry for each word
     end: Array
     gap: Array  # these two have one entry more, for the end
     in_address: Array  # the word goes on an address, a path or a tag: it follows "@", "/" or "#", or a bare dot
     word: Array
-    term: Array
-    shape: Array
-    is_function: Array
     is_unspaced: Array
 
     def __len__(self) -> int:
         return len(self.start)
 
-    @cached_property
-    def bounds(self) -> Array:
-        """Text `t` is the words from `bounds[t]` up to `bounds[t + 1]`."""
-        return np.searchsorted(self.owner, np.arange(len(self.offsets) + 1, dtype=self.owner.dtype))
+    @derived
+    def owner(self) -> Array:
+        """Which text each word is in."""
+        count = len(self.texts)
+        return np.repeat(np.arange(count, dtype=np.int16 if count + 1 < 1 << 15 else np.int32), np.diff(self.bounds))
 
-    @cached_property
+    @derived
+    def term(self) -> Array:
+        return self.vocabulary.term_of.take(self.word)
+
+    @derived
+    def shape(self) -> Array:
+        return self.vocabulary.shape_of.take(self.word)
+
+    @derived
+    def is_function(self) -> Array:
+        return self.vocabulary.is_function.take(self.word)
+
+    @derived
     def is_glued(self) -> Array:
         """To the word before, as in "pip-tools" or "go.dev"."""
         return self.gap & (MARK | SPACE) == MARK
@@ -143,7 +155,7 @@ class Tokens:
     def sentences_of(self, words: Array) -> Array:
         return np.searchsorted(self.sentence_starts, words, side="right") - 1
 
-    @cached_property
+    @derived
     def starts_sentence(self) -> Array:
         return ((self.gap & BLOCK) != 0) | ((self.gap & (FULL_STOP | SPACE)) == (FULL_STOP | SPACE))
 
@@ -187,11 +199,10 @@ class Split:
             words = self._examples[places]
             return [text[a:b] for a, b in zip(start[words].tolist(), end[words].tolist(), strict=True)]
 
-        word = vocabulary.number(self._hashes, spell)[self._which]
-        numbers = np.arange(len(self._texts), dtype=np.int16 if len(offsets) < 1 << 15 else np.int32)
-        owner = np.repeat(numbers, np.diff(np.searchsorted(start, offsets)))
-        traits = (vocabulary.term_of[word], vocabulary.shape_of[word], vocabulary.is_function[word], self._is_unspaced)
-        return Tokens(self._texts, offsets[:-1], owner, start, end, self._gap, self._in_address, word, *traits)
+        word = vocabulary.number(self._hashes, spell).take(self._which)
+        bounds = np.searchsorted(start, offsets.astype(start.dtype))
+        of_words = start, end, self._gap, self._in_address, word, self._is_unspaced
+        return Tokens(self._texts, vocabulary, offsets[:-1], bounds, *of_words)
 
 
 def tokenize(texts: Sequence[str], vocabulary: Vocabulary) -> Tokens:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkcbr.arrays import Array, Sparse, largest_by, order_by, ranges, run_starts, scrambled, sums_before
+from linkcbr.derived import derived
 from linkcbr.model import Kind
 from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.cues import Cues
@@ -40,14 +41,31 @@ class Mentions:
             column[order].astype(np.int32) for column in found[:5]
         )
         self.in_code = corpus.in_code[self.first]
-        self.spelt = spelling(tokens, self.first, self.last)
-        self.setting = _setting(tokens, self.first, self.last)
-        link = corpus.marks(corpus.link_first, corpus.link_last)
-        self.link = np.where(link[self.first] == link[self.last - 1], link[self.first], -1)
 
         self.starts = run_starts(keys[order])  # of the groups: the mentions of one name on one page
-        self.sizes = np.diff(self.starts, append=len(order))
-        self.group = np.repeat(np.arange(len(self.starts), dtype=np.int32), self.sizes)
+
+    @derived
+    def sizes(self) -> Array:
+        """Of each group."""
+        return np.diff(self.starts, append=len(self.name))
+
+    @derived
+    def group(self) -> Array:
+        return np.repeat(np.arange(len(self.starts), dtype=np.int32), self.sizes)
+
+    @derived
+    def spelt(self) -> Array:
+        return spelling(self.corpus.tokens, self.first, self.last)
+
+    @derived
+    def setting(self) -> Array:
+        return _setting(self.corpus.tokens, self.first, self.last)
+
+    @derived
+    def link(self) -> Array:
+        """The link that each mention lies in, or -1."""
+        link = self.corpus.marks(self.corpus.link_first, self.corpus.link_last)
+        return np.where(link[self.first] == link[self.last - 1], link[self.first], -1)
 
     def counts(self, names: Names) -> Sparse:
         """How often each page mentions each name."""
