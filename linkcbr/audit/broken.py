@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -69,13 +69,14 @@ class LinkChecker:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._ids = cache(lambda name: frozenset(map(urls.composed, site.pages[name].ids)))
+        self._outside: set[str] = set()  # full URLs, which lead there from every page
         self.linked: set[str] = set()
         self.unchecked: set[str] = set()
 
     def faults(self, page: Page) -> Faults:
         """Why each broken href of the page is broken."""
         site, faults = self._site, {}
-        for href in page.hrefs:
+        for href in filterfalse(self._outside.__contains__, page.hrefs):
             found = site.resolve(page, href)
             if href == EMPTY:
                 faults[href] = EMPTY_LINK
@@ -88,6 +89,8 @@ class LinkChecker:
                 faults[href] = found.why or ("redirects to a missing page" if found.via else _no_such(found.target))
             elif found.reach is Reach.UNCHECKED:
                 self.unchecked.add(found.target)
+            elif found.reach is Reach.OUTSIDE and urls.is_url(href):
+                self._outside.add(href)
         for href in page.images if site.has_all_files else ():
             if site.resolve_image(page, href).reach is Reach.MISSING:
                 faults[href] = "no such image"

@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -66,6 +66,7 @@ class Generator:
         self.inputs: dict[Path, Stamp | None] = {}  # the files that it has read or looked for
         self._texts: list[str] = []
         self._ignore_files: dict[Path, Callable[[str], bool]] = {}
+        self._included = lru_cache(maxsize=32)(self._read_inside)  # many pages include the same few files
         self.configure()
         self.version = digest(self.name, *self._texts)  # of all that `parse` may depend on
 
@@ -254,12 +255,17 @@ class Generator:
     def read_included(self, *paths: Path) -> Included:
         """The first of `paths` that is a file inside the checkout."""
         for count, path in enumerate(paths, 1):
-            with suppress(OSError, ValueError, RuntimeError, PageError):
-                stamp = self.sources.stamp(path)
-                is_small_file = stamp and stamp[0] <= MAX_INCLUDED_BYTES and path.is_file()
-                if is_small_file and path.resolve().is_relative_to(self.checkout):
-                    return Included(paths[:count], decode_text(self.sources.read(path)))
+            stamp = self.sources.stamp(path)
+            if stamp and stamp[0] <= MAX_INCLUDED_BYTES and (text := self._included(path, stamp)) is not None:
+                return Included(paths[:count], text)
         return Included(paths)
+
+    def _read_inside(self, path: Path, stamp: Stamp) -> str | None:
+        """The stamp only tells the versions of the file apart in `_included`."""
+        with suppress(OSError, ValueError, RuntimeError, PageError):
+            if path.is_file() and path.resolve().is_relative_to(self.checkout):
+                return decode_text(self.sources.read(path))
+        return None
 
     def files_in(self, folder: Path) -> list[str]:
         """The names below a folder whose files are published as they are."""
