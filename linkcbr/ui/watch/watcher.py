@@ -7,7 +7,7 @@ So a save never waits for learning, an idle watcher answers as a fresh run does,
 import threading
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Protocol
 
@@ -75,6 +75,9 @@ class Watcher:
         try:
             self._start_learning()
             fit = self._succeed()
+            # Look for what was saved meanwhile. After `ready`, this could read a save that is only half written.
+            self.activity.wait(time.monotonic())
+            wait([first_look := self.ask(Look(), Sight)])
         except LinkcbrError as error:
             if retry_in is None:
                 raise
@@ -84,6 +87,7 @@ class Watcher:
             return False
         self._warn([], fit.warnings)
         self._listener.ready(fit)
+        self._look(first_look)
         return True
 
     def _step(self) -> None:
@@ -100,9 +104,9 @@ class Watcher:
         successor = self._successor
         return successor is not None and successor[1].done()
 
-    def _look(self) -> None:
+    def _look(self, asked: "Future[Sight] | None" = None) -> None:
         try:
-            sight = self.ask(Look(), Sight).result()
+            sight = (asked or self.ask(Look(), Sight)).result()
         except WorkerError as error:  # its state is unknown, so a new one must start
             self._warn([str(error)])
             if not self._successor:
