@@ -57,6 +57,7 @@ class FolderReader(Reader):
         self._stamps: dict[str, Stamp] = {}  # of the pages
         self._files: list[str] = []
         self._unbuilt: list[str] = []
+        self._listed: tuple[Generator, list[str]] | None = None  # what `_unbuilt` was found among
         self._warnings: list[str] = []
         self._parsed: dict[str, _Parsed] = {}
         self._listing = ""  # a digest of the files' names
@@ -74,7 +75,8 @@ class FolderReader(Reader):
         self.generator.template = LinkTemplate(self._settings.link_template) if self._settings.link_template else None
         generator, self._warnings = self.generator, []
         names = generator.list_files(self._warnings)
-        self._unbuilt = [name for name in names if not generator.is_built(name)]
+        if (generator, names) != self._listed:  # matching every name against the configuration's globs is slow
+            self._listed, self._unbuilt = (generator, names), [name for name in names if not generator.is_built(name)]
         built = sorted(set(names).difference(self._unbuilt)) if self._unbuilt else names
         wanted = filter(self._is_wanted, generator.pages_among(built))
         self._stamps = {name: stamp for name in wanted if (stamp := generator.sources.stamp(generator.path_of(name)))}
@@ -155,7 +157,7 @@ class FolderReader(Reader):
     def _renew_state(self) -> None:
         stamps = list(map(self.generator.sources.stamp, self._inputs))
         self._frame = digest(self.generator.version, self._listing, repr((stamps, self._reopenings)))
-        self.state = digest(self._frame, repr(list(self._stamps.values())))
+        self.state = digest(self._frame, msgspec.json.encode(list(self._stamps.values())))
 
     def _remember_inputs(self, pages: dict[str, Page]) -> None:
         of_pages = (path for page in pages.values() if page.inputs for path in self._inputs_of(page))

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,8 @@ class Hugo(Generator):
         self.content, self._addresses = Content(configuration), Addresses(configuration)
         self.root, self.mounts = self.content.root, self.content.outside
         self.output = self.folder / configuration.text("publishdir", "public")
+        others = (self.output, self.folder / "themes", self.folder / "layouts")
+        self._skipped = {f"{each.relative_to(self.root).as_posix()}/" for each in others if self.root in each.parents}
         address = text_of(configuration.languages[configuration.default_language].get("baseurl"))
         address = "https:" + address if address.startswith("//") else address
         self.base_url = address if urls.is_url(address) and urls.join(address, "") else None
@@ -71,7 +74,7 @@ class Hugo(Generator):
         self.looks_up_files = has_image_hook or self.looks_up_links is not False
 
     def skips(self, folder: str) -> bool:
-        return self.root / folder in (self.output, self.folder / "themes", self.folder / "layouts")
+        return folder in self._skipped
 
     def format_of(self, name: str) -> Format | None:
         return Markdown(TEMPLATE) if name.endswith(HTML_SUFFIXES) else super().format_of(name)
@@ -84,9 +87,14 @@ class Hugo(Generator):
         pages = super().pages_among(names)
         bundles = self.content.bundles(pages)
 
+        @cache
+        def is_in_bundle(folder: str) -> bool:
+            return bool(folder) and (folder in bundles or is_in_bundle(posixpath.dirname(folder)))
+
         def is_resource(name: str) -> bool:
-            folders = [str(folder) for folder in PurePosixPath(name).parents]
-            return not bundles.isdisjoint(folders[1:] if self.content[name].stem == "index" else folders)
+            folder = name.rpartition("/")[0]
+            is_own = "index." in name and self.content[name].stem == "index"
+            return is_in_bundle(posixpath.dirname(folder) if is_own else folder)
 
         return [name for name in pages if not is_resource(name)] if bundles else pages
 
