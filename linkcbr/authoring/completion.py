@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from linkcbr import hrefs, urls
@@ -73,12 +73,12 @@ def _narrowed(site: Site, page: Page, form: str, typed: str, ranked: dict[Place,
     only = page.name if sign and not path else found.target if found and found.reach is Reach.PAGE else None
     if only is not None:
         own = [place for place in ranked if place.target == only and place.fragment]
-        places, parts = [*own, *(Place(only, key) for key in sections(site.pages[only]))], _letters(section)
+        places, parts = chain(own, (Place(only, key) for key in sections(site.pages[only]))), _letters(section)
     else:
         others = (Place(name) for name in site.pages if name != page.name and not site.is_redirect(name))
-        places, parts = [*ranked, *others], _letters(typed)
+        places, parts = chain(ranked, others), _letters(typed)
     prefix = site.base_url.removeprefix(urls.UNKNOWN_ORIGIN)
-    for name, fragment in dict.fromkeys(places):
+    for name, fragment in places:
         if (target := site.pages.get(name)) is None or (name, fragment) == (page.name, ""):
             continue
         known = f"{name} {prefix}{target.address} {target.title}" if only is None else ""

@@ -1,7 +1,7 @@
 """How a site's authors write their links, so that a new one looks like theirs."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from linkcbr import urls
@@ -32,6 +32,7 @@ class LinkStyle:
         self._speller = Speller(site, positions.generator, positions.source_name)
         self._last: tuple[SourceFile, Votes] | None = None
         self._habits: dict[str, _Habits] = {}  # by folder
+        self._linking_in = cache(lambda folder: [page for page in self._linking if page.name.startswith(folder)])
 
     def href(self, page: Page, file: SourceFile, target: str, fragment: str | None, form: str | None = None) -> str:
         """The href for a link in `file`, the source of `page`, to a page's name or an outside URL.
@@ -60,13 +61,13 @@ class LinkStyle:
     def _habits_around(self, page: Page) -> _Habits:
         """A generated reference, or a blog, often links in another way than the rest of its site."""
         folder = folder_of(page.name)
-        while folder and sum(each.name.startswith(folder) for each in self._linking) < MIN_NEIGHBOURS:
+        while folder and len(self._linking_in(folder)) < MIN_NEIGHBOURS:
             folder = folder_of(folder[:-1])
         return self._habits_in(folder)
 
     def _habits_in(self, folder: str) -> _Habits:
         if folder not in self._habits:
-            pages = [page for page in self._linking if page.name.startswith(folder)]
+            pages = self._linking_in(folder)
             self._habits[folder] = self._habits_of(
                 pages[:: len(pages) // (SAMPLED_NEIGHBOURS if folder else SAMPLED_PAGES) + 1]
             )

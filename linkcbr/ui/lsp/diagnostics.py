@@ -10,7 +10,7 @@ from linkcbr.ui.lsp.convert import lsp_range
 from linkcbr.ui.lsp.server import OpenFile, Server
 from linkcbr.ui.terminal import percent, safe
 
-PAUSE_SECONDS = 0.04  # in typing, after which a page is looked at
+PAUSE_SECONDS = 0.015  # after a keystroke, so that the request for completions that it brings is answered first
 
 
 class Diagnostics:
