@@ -55,9 +55,9 @@ class SiteIndex:
     ) -> None:  # fmt: skip
         self._edition, self._settings, self._now = edition, settings, now
         self._strip_template(site, pages)
-        texts, words = both(partial(self._read_links, site, accepted), self._read_words)
-        corpora, counts = words
+        texts, (corpora, counts) = both(partial(self._read_links, site, accepted), self._read_words)
         self._describe_pages(corpora, counts)
+        counts = list(map(self.topics.of_titles, counts))  # the rest is not needed again
         batches = self._batches(corpora)
         both(partial(self._learn_names, texts, batches), partial(self._learn_cases, batches, lexicon))
         del texts  # before the step that needs most memory
@@ -111,7 +111,7 @@ class SiteIndex:
         mentions = list(in_threads(lambda batch: Mentions(batch, self.names, self.cues), batches))
         self.precedents = Precedents(self.names, self.graph, list(zip(batches, mentions, strict=True)))
         self.batches = [
-            IndexedBatch(batch, found, (self.topics.of_titles(terms), self.topics.vectors.take(batch.numbers)), None)
+            IndexedBatch(batch, found, (terms, self.topics.vectors.take(batch.numbers)), None)
             for batch, found, terms in zip(batches, mentions, counts, strict=True)
         ]
 

@@ -188,7 +188,8 @@ class FolderReader(Reader):
         stored: dict[str, _Stored] = {}
 
         def keep(name: str, found: _Stored) -> None:
-            stored[name] = found
+            if uses_cache:
+                stored[name] = found
             self._parsed[name] = _Parsed(found.stamp, _PAGE.decode(found.page), outline, found.inputs)
 
         for name in names:
