@@ -15,6 +15,7 @@ Count = Annotated[int, Meta(ge=1, le=2**63 - 1)]  # what numpy and the cache can
 
 SETTINGS_FILE = "linkcbr.toml"
 
+_TEMPLATE_PAGE_KEYS = ("{name}", "{path}", "{address}")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8})*", re.IGNORECASE | re.ASCII)
 
 
@@ -81,6 +82,10 @@ class Settings(Struct, frozen=True, rename="kebab"):
 
     def __post_init__(self) -> None:
         """A language is kept as pages' own are: `en` for `EN` and `en_GB`."""
+        template = self.link_template
+        if template and (sum(map(template.count, _TEMPLATE_PAGE_KEYS)) != 1 or template.count("{fragment}") > 1):
+            keys = ", ".join(_TEMPLATE_PAGE_KEYS)
+            raise LinkcbrError(f"correct the setting `link-template`: it must hold one of {keys}.")
         if self.language:
             if not (tag := _LANGUAGE_TAG.fullmatch(self.language.strip())):
                 raise LinkcbrError('correct the setting `language`: give a code such as "en" or "ru", not a name.')

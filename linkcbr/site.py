@@ -12,6 +12,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from linkcbr import hrefs, urls
+from linkcbr.config import Settings
 from linkcbr.model import Page
 from linkcbr.names import bare_path, folder_of, is_markdown_name
 
@@ -55,6 +56,7 @@ class Site:
     `redirects` maps old paths or page names to hrefs from the site's root. `partial` says why a crawl stopped early,
     and `unchecked` holds what it failed to load. `served_at` is where a preview was read, if that is not the site's
     address. `resolver` is the generator's way to follow a link, for a site that was read from its sources.
+    Of `settings`, `link-template` and `ignore-links` bear on links.
     """
 
     def __init__(
@@ -72,6 +74,7 @@ class Site:
         resolver: Callable[["Site"], Resolver] | None = None,
         is_menu_known: bool = True,
         has_all_files: bool = False,
+        settings: Settings | None = None,
     ) -> None:
         self.pages = dict(sorted(pages.items()))
         self.files, self.unbuilt = frozenset(files), frozenset(unbuilt)
@@ -81,13 +84,13 @@ class Site:
         self.partial = partial
         self.warnings = list(warnings)
         self.resolver, self.is_menu_known, self.has_all_files = resolver, is_menu_known, has_all_files
-        self.ignored_links: Sequence[str] = ()  # the setting `ignore-links`
+        self.settings = settings or Settings()
         self._prefixes = [urls.without_scheme(address) for address in (self.base_url, served_at) if address]
         self._found: dict[tuple[str, str, bool], Destination] = {}
 
     def with_pages(self, pages: Mapping[str, Page]) -> "Site":
         """The same site, with these pages in place of its own."""
-        site = Site(
+        return Site(
             pages,
             files=self.files,
             unbuilt=self.unbuilt,
@@ -96,9 +99,8 @@ class Site:
             resolver=self.resolver,
             is_menu_known=self.is_menu_known,
             has_all_files=self.has_all_files,
+            settings=self.settings,
         )
-        site.ignored_links = self.ignored_links
-        return site
 
     def with_reworded(self, page: Page) -> "Site":
         """The site after a change to one page that moves no link's target. What was worked out so far is kept."""
@@ -135,7 +137,7 @@ class Site:
 
     def ignores(self, href: str) -> bool:
         """Whether the settings say that this link is not to be checked."""
-        return any(fnmatchcase(hrefs.as_written(href), pattern) for pattern in self.ignored_links)
+        return any(fnmatchcase(hrefs.as_written(href), pattern) for pattern in self.settings.ignore_links)
 
     def by_address(self, page: Page, href: str) -> Destination:
         """As a browser on the published page follows `href`."""

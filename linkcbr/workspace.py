@@ -263,7 +263,7 @@ class Workspace:
 
     def _read(self, outline: bool) -> Site:
         site = self.reader.read(outline)
-        self.warnings, site.ignored_links = site.warnings, self.settings.ignore_links
+        self.warnings = site.warnings
         if not site.pages:
             remedy = "name a folder of HTML or Markdown, and check `include` and `exclude`."
             raise LinkcbrError(f"no pages to read; {next(iter(site.warnings), remedy)}", self.location.origin)

@@ -21,7 +21,6 @@ from linkcbr.formats.file import SourceFile
 from linkcbr.formats.html import Html
 from linkcbr.formats.markdown import Markdown
 from linkcbr.generators.base import Generator
-from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page, Position, Proposal, Quote
 from linkcbr.names import HTML_SUFFIXES
 from linkcbr.parallel import in_processes
@@ -63,9 +62,7 @@ class Positions:
             return self._reader.generator
         folders = [path.absolute().parent for path in map(self._reader.source_of, self.site.pages) if path]
         folder = Path(settings.source or os.path.commonpath(folders or [Path.cwd()])).absolute()
-        generator = generator_of(folder, self._sources, settings.generator)
-        generator.template = LinkTemplate(settings.link_template) if settings.link_template else None
-        return generator
+        return generator_of(folder, self._sources, settings.generator)
 
     def source_of(self, page: Page) -> Path | None:
         return self._source_map.source_of(page) if self._source_map else self._reader.source_of(page.name)

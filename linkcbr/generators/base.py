@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from msgspec.structs import replace
 
 from linkcbr import hrefs, urls
+from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError, PageError
 from linkcbr.formats.base import Format
 from linkcbr.formats.decoding import decode_text
@@ -23,7 +24,6 @@ from linkcbr.formats.markdown.rules.templates import macro
 from linkcbr.generators.data import Table, glob_matcher, parse_table
 from linkcbr.generators.links import Links
 from linkcbr.generators.registry import GENERATORS
-from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
 from linkcbr.names import HTML_SUFFIXES, MDX_SUFFIX, file_at, is_markdown_name, is_page_name, published_address
 from linkcbr.site import Site
@@ -55,7 +55,6 @@ class Generator:
     base_url: str | None = None  # a URL, or a path from the host's root
     output: Path | None = None  # where the configuration says that the site is built to
     publisher: str | None = None  # a generator that publishes these pages in ways that linkcbr does not know
-    template: LinkTemplate | None = None  # the setting `link-template`
     dialect = Dialect(USUAL_RULES)
     mdx: Dialect | None = None  # that of `.mdx` files, if they are pages
 
@@ -187,7 +186,7 @@ class Generator:
         return {file_at(old): urls.escape(page.name) for page in pages.values() for old in page.aliases}
 
     def assemble(
-        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
+        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], settings: Settings, warnings: Sequence[str]
     ) -> Site:
         """`files` are the other files that are built, with the pages that were left out or could not be read."""
         pages = self.complete(pages)
@@ -201,12 +200,13 @@ class Generator:
             pages,
             files=[*files, *left_out, *self.generated(pages)],
             unbuilt=unbuilt,
-            base_url=base_url or self.base_url,
+            base_url=settings.base_url or self.base_url,
             redirects=redirects,
             warnings=[*warnings, *(_damaged(page) for page in pages.values() if page.damage)],
             resolver=lambda site: self.links(site, self),
             is_menu_known=menu is not None and hrefs.UNKNOWN not in menu,
             has_all_files=True,
+            settings=settings,
         )
 
     # Reading the project's other files

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from linkcbr.config import Settings
 from linkcbr.formats.base import Format
 from linkcbr.formats.html import Html
 from linkcbr.generators.base import Generator, Pages
@@ -36,6 +37,8 @@ class HtmlFolder(Generator):
         return self._format.read(name, data, self.root, outline)
 
     def assemble(
-        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
+        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], settings: Settings, warnings: Sequence[str]
     ) -> Site:
-        return Site(pages, files=files, base_url=base_url, warnings=warnings, has_all_files=True)
+        return Site(
+            pages, files=files, base_url=settings.base_url, warnings=warnings, has_all_files=True, settings=settings
+        )

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Callable
 from enum import Enum
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from linkcbr import hrefs, urls
 from linkcbr.generators.macros import Wrapper, has_macro
+from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
 from linkcbr.names import is_page_name
 from linkcbr.site import Destination, Reach, Site
@@ -63,6 +63,7 @@ class Links(Generic[Own]):
 
     def __init__(self, site: Site, generator: Own) -> None:
         self.site, self.generator = site, generator
+        self.template = LinkTemplate(written, site) if (written := site.settings.link_template) else None
         self.source_name: Callable[[Page], str | None] = lambda page: page.name  # another, if `site` is a built one
 
     def follow(self, page: Page, href: str) -> Destination:
@@ -70,7 +71,7 @@ class Links(Generic[Own]):
         form, target = hrefs.split_tag(href)
         if href == hrefs.UNKNOWN:
             return not_checked(href)
-        if (template := self.generator.template) and (own := template.resolve(target, self._template_targets)):
+        if self.template and (own := self.template.resolve(target)):
             return own
         if form == hrefs.PAGE:
             return self.site.by_file(page, "/" + target)  # a menu leaves out the drafts
@@ -139,10 +140,6 @@ class Links(Generic[Own]):
             stem = posixpath.splitext(other)[0] if is_page_name(other) else other
             found = self._starts(Ending.SOURCE, other, own) | found | self._starts(Ending.STEM, stem, own)
         return found
-
-    @cached_property
-    def _template_targets(self) -> dict[str, str]:
-        return self.generator.template.targets_in(self.site) if self.generator.template else {}
 
     def _starts(self, ending: Ending, path: str, neighbour: str) -> dict[Spelling, str]:
         base, relative = urls.unescape(self.site.base_url), relative_path(path, neighbour)

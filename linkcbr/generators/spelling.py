@@ -64,8 +64,8 @@ class Speller:
 
         With `form`, a tag of `hrefs` or "" for an ordinary link, it must be of that form.
         """
-        if self._generator.template and form in (None, ""):
-            return self._generator.template.href(target, fragment, escape)
+        if self._links.template and form in (None, ""):
+            return self._links.template.href(target, fragment, escape)
         for place in dict.fromkeys([fragment, None]):
             if references := self._links.references(page, target, place, form):
                 return references[max(references, key=lambda each: [counted[each] for counted in votes])]

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from linkcbr import urls
+from linkcbr.config import Settings
 from linkcbr.formats.markdown.dialect import Dialect
 from linkcbr.formats.values import parse_language
 from linkcbr.generators.base import Generator, Pages
@@ -168,9 +169,9 @@ class Zola(Generator):
             yield f"{self._prefix(self._split(name)[1])}{root}{path}/index.html"
 
     def assemble(
-        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
+        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], settings: Settings, warnings: Sequence[str]
     ) -> Site:
-        return super().assemble(pages, [*files, *_colocated(files, pages)], unbuilt, base_url, warnings)
+        return super().assemble(pages, [*files, *_colocated(files, pages)], unbuilt, settings, warnings)
 
     def _split(self, name: str) -> tuple[str, str]:
         """The file's stem without its language, and that."""

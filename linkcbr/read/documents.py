@@ -73,6 +73,7 @@ class DocumentReader(Reader):
             files=[*self._given.files, *(path for document in unread for path in _paths_of(document))],
             base_url=self._settings.base_url or self._given.base_url,
             redirects=self._given.redirects,
+            settings=self._settings,
             warnings=[f"{name} was skipped: {why}." for name, (_, why) in self._known.items() if isinstance(why, str)],
         )
 

@@ -13,7 +13,6 @@ from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError, PageError
 from linkcbr.generators.base import Generator
 from linkcbr.generators.html import HtmlFolder
-from linkcbr.generators.template import LinkTemplate
 from linkcbr.model import Page
 from linkcbr.names import is_about_the_project
 from linkcbr.parallel import in_processes
@@ -72,7 +71,6 @@ class FolderReader(Reader):
 
     def scan(self) -> None:
         self._reopen_if_changed()
-        self.generator.template = LinkTemplate(self._settings.link_template) if self._settings.link_template else None
         generator, self._warnings = self.generator, []
         names = generator.list_files(self._warnings)
         if (generator, names) != self._listed:  # matching every name against the configuration's globs is slow
@@ -92,7 +90,7 @@ class FolderReader(Reader):
         pages = {name: result for name, result in results.items() if isinstance(result, Page)}
         failed = {name: result for name, result in results.items() if isinstance(result, str)}
         warnings = [*self._warnings, *(f"{name} was skipped: {why}." for name, why in failed.items())]
-        site = self.generator.assemble(pages, [*self._files, *failed], self._unbuilt, self._settings.base_url, warnings)
+        site = self.generator.assemble(pages, [*self._files, *failed], self._unbuilt, self._settings, warnings)
         site.warnings += self._caveats()
         self._remember_inputs(pages)
         self._frame_read = self._frame

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from linkcbr import urls
+from linkcbr.config import Settings
 from linkcbr.formats.base import Format
 from linkcbr.formats.markdown import Markdown, slugs
 from linkcbr.formats.markdown.dialect import Dialect
@@ -198,9 +199,9 @@ class Hugo(Generator):
         return self._mounted([usual, *self.configuration.mounts("assets")])
 
     def assemble(
-        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
+        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], settings: Settings, warnings: Sequence[str]
     ) -> Site:
-        return super().assemble(pages, [*files, *self._published(files, pages)], unbuilt, base_url, warnings)
+        return super().assemble(pages, [*files, *self._published(files, pages)], unbuilt, settings, warnings)
 
     def _published(self, files: Sequence[str], pages: Pages) -> Iterator[str]:
         """A file goes below the address of its bundle, or else keeps its path."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from linkcbr import urls
+from linkcbr.config import Settings
 from linkcbr.errors import PageError
 from linkcbr.formats.base import Format
 from linkcbr.formats.markdown import Markdown, slugs
@@ -148,10 +149,10 @@ class Jekyll(Generator):
         }
 
     def assemble(
-        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
+        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], settings: Settings, warnings: Sequence[str]
     ) -> Site:
         documents = filter(None, map(self.configuration.document, files))
-        return super().assemble(pages, [*files, *map(self._addresses.of_file, documents)], unbuilt, base_url, warnings)
+        return super().assemble(pages, [*files, *map(self._addresses.of_file, documents)], unbuilt, settings, warnings)
 
     def _base_url(self) -> str | None:
         """None where GitHub Pages works it out from the repository's name."""

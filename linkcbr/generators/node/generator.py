@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from linkcbr import hrefs, urls
+from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError
 from linkcbr.formats.markdown.dialect import Included
 from linkcbr.formats.markdown.front_matter import FrontMatter, body_start, read_front_matter
@@ -88,13 +89,14 @@ class NodeGenerator(Generator):
         return {old: new for old, new in found.items() if old and old not in pages}
 
     def assemble(
-        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], base_url: str | None, warnings: Sequence[str]
+        self, pages: Pages, files: Sequence[str], unbuilt: Sequence[str], settings: Settings, warnings: Sequence[str]
     ) -> Site:
         """Where the configuration names no host, the site's links to itself may."""
-        if base_url is None and self.base_url and self.base_url.startswith("/"):
+        if settings.base_url is None and self.base_url and self.base_url.startswith("/"):
             inferred = urls.infer_address(pages.values())
-            base_url = inferred if "/" + inferred.split("/", 3)[3] == self.base_url else None
-        return super().assemble(pages, files, unbuilt, base_url, warnings)
+            if "/" + inferred.split("/", 3)[3] == self.base_url:
+                settings = replace(settings, base_url=inferred)
+        return super().assemble(pages, files, unbuilt, settings, warnings)
 
     def menu_of(self, pages: Pages, addresses: Iterable[str], is_whole: bool) -> list[str]:
         """The menu that links to these addresses, and unless `is_whole` to others that are not known."""

@@ -79,4 +79,5 @@ class CrawlReader(Reader):
             unchecked=result.unchecked,
             partial=result.partial,
             warnings=result.warnings,
+            settings=self._settings,
         )
