@@ -270,7 +270,7 @@ class Assistant:
     def check(self) -> Check:
         """Broken links and orphans. Nothing is learnt."""
         site = self._work.outline()
-        found = check(site, self._work.positions(site).occurrences)
+        found = check(site, self._work.positions(site))
         return found.about(self.page, self.location.part)
 
     def newly_broken(self) -> dict[str, list[Broken]]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from linkcbr import urls
-from linkcbr.edit.positions import Occurrence
+from linkcbr.edit.positions import Occurrence, Positions
 from linkcbr.hrefs import EMPTY, PAGE, as_written, split_tag
 from linkcbr.model import Page, Position
 from linkcbr.names import is_page_name
@@ -97,11 +97,11 @@ class LinkChecker:
         return {href: why for href, why in faults.items() if not site.ignores(href)}
 
 
-def check(site: Site, locate: Locate) -> Check:
-    checker = LinkChecker(site)
+def check(site: Site, positions: Positions) -> Check:
+    checker, locate = LinkChecker(site), positions.occurrences
     faults = {name: checker.faults(page) for name, page in site.pages.items()}
     if site.resolver is not None:
-        _report_floods_once(site, faults)
+        _report_floods_once(site, faults, positions.generator.advice("check"))
     faulty = [site.pages[name] for name, own in faults.items() if own]
     for_each = in_processes if len(faulty) > WORTH_FORKING_PAGES and can_fork() else map
     broken = [link for own in for_each(lambda page: located(page, faults[page.name], locate), faulty) for link in own]
@@ -129,14 +129,14 @@ def misread(site: Site) -> Callable[[str, str], bool]:
     return lambda href, why: _kind_of(href, why == NO_FRAGMENT) in kinds
 
 
-def _report_floods_once(site: Site, faults: dict[str, Faults]) -> None:
+def _report_floods_once(site: Site, faults: dict[str, Faults], advice: str) -> None:
     """Where most links of one kind fail, keep only the first of them, with the likely cause."""
     for (first_page, first), *others in _floods(site, faults).values():
         for name, href in others:
             del faults[name][href]
         faults[first_page][first] += (
             f", and the same for {len(others):,} more links of its kind, so linkcbr has probably misread how "
-            "this site is built; run `linkcbr check` on the built site, or set `generator` or `ignore-links`"
+            f"this site is built; {advice}, or set `generator` or `ignore-links`"
         )
 
 

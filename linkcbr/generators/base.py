@@ -54,6 +54,7 @@ class Generator:
 
     base_url: str | None = None  # a URL, or a path from the host's root
     output: Path | None = None  # where the configuration says that the site is built to
+    usual_output: Path | None = None  # where it is built to by default, if no configuration that is read says
     publisher: str | None = None  # a generator that publishes these pages in ways that linkcbr does not know
     dialect = Dialect(USUAL_RULES)
     mdx: Dialect | None = None  # that of `.mdx` files, if they are pages
@@ -81,12 +82,11 @@ class Generator:
     def configure(self) -> None:
         """Read the configuration, and set `root`, `mounts`, `output`, `base_url` and `dialect`."""
 
-    @property
-    def advice(self) -> str:
-        """What to do where the sources alone do not tell enough."""
-        built = shown_path(self.output) if self.output else "BUILT_FOLDER"
-        command = shlex.join(["linkcbr", "suggest", built, "--source", shown_path(self.root)])
-        return f"build the site, and run `{command}`"
+    def advice(self, command: str = "suggest") -> str:
+        """What to do where the sources alone do not tell enough for that command."""
+        built = self.output or self.usual_output
+        words = ["linkcbr", command, shown_path(built) if built else "DIR", "--source", shown_path(self.root)]
+        return f"build the site{'' if built else ' into a folder DIR'}, and run `{shlex.join(words)}`"
 
     # Which files are pages
 

@@ -59,10 +59,10 @@ def projects_below(folder: Path, kinds: Kinds = GENERATORS) -> list[Path]:
     return [each for each in found if not f"{each.relative_to(folder).as_posix()}/".startswith(ignored)]
 
 
-def unread_generator_of(folder: Path) -> Kind | None:
-    """The generator that publishes `folder`, if it is one whose sources linkcbr does not know."""
+def unread_generator_of(folder: Path) -> tuple[Kind, Path] | None:
+    """The generator that publishes `folder` and its project's folder, if linkcbr does not know its sources."""
     candidates = (folder, folder / "docs", *_up_to_checkout(folder)[1:2])
-    return next((kind for kind in UNREAD for each in candidates if kind.is_in(each)), None)
+    return next(((kind, each) for kind in UNREAD for each in candidates if kind.is_in(each)), None)
 
 
 def _up_to_checkout(path: Path) -> list[Path]:

@@ -85,7 +85,7 @@ class Quartz(Obsidian):
     finds_by_ending = False
 
     def configure(self) -> None:
-        self.root = self.folder / "content"
+        self.root, self.usual_output = self.folder / "content", self.folder / "public"
         self._path = self.configuration_in(self.folder)
         self._text = self.read_text(self._path) if self._path else ""
         if not re.search(r"""markdownLinkResolution:\s*["']?shortest""", self._text):

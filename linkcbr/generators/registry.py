@@ -17,6 +17,7 @@ class Kind(NamedTuple):
     folders: tuple[str, ...] = ()  # those beside them that it usually reads or writes
     reader: str = ""  # its class, below this package; none if its sources are read as plain Markdown
     hints: tuple[str, ...] = ()  # further files in which that class may find a project
+    output: str = ""  # the folder that it builds to by default, if there is no class to tell
 
     def load(self) -> type["Generator"]:
         reader: type[Generator] = resolve_name(f"{__package__}.{self.reader}")
@@ -98,17 +99,17 @@ HTML = Kind("HTML", reader="html:HtmlFolder")
 
 # linkcbr does not know their addresses. It still keeps out of their output.
 UNREAD = (
-    Kind("Astro", _each("astro.config", "mjs ts"), ("src/content/docs", "dist")),
-    Kind("Quarto", ("_quarto.yml",), ("_site", "_build/html", "public", ".")),
-    Kind("Pelican", ("pelicanconf.py",), ("content", "output")),
-    Kind("VuePress", (".vuepress",)),
+    Kind("Astro", _each("astro.config", "mjs ts"), ("src/content/docs", "dist"), output="dist"),
+    Kind("Quarto", ("_quarto.yml",), ("_site", "_build/html", "public", "."), output="_site"),
+    Kind("Pelican", ("pelicanconf.py",), ("content", "output"), output="output"),
+    Kind("VuePress", (".vuepress",), output=".vuepress/dist"),
     Kind("GitBook", (".gitbook.yaml", ".gitbook", "SUMMARY.md")),
     Kind("Docsify", ("_sidebar.md",)),
-    Kind("DocFX", ("docfx.json",)),
+    Kind("DocFX", ("docfx.json",), output="_site"),
     Kind("Mintlify", ("mint.json", "docs.json")),
-    Kind("Gatsby", _each("gatsby-config", "js ts")),
-    Kind("Next.js", _each("next.config", "js mjs ts")),
-    Kind("Nuxt", _each("nuxt.config", "js ts")),
+    Kind("Gatsby", _each("gatsby-config", "js ts"), output="public"),
+    Kind("Next.js", _each("next.config", "js mjs ts"), output="out"),
+    Kind("Nuxt", _each("nuxt.config", "js ts"), output=".output/public"),
     Kind("Antora", ("antora.yml",)),
 )
 

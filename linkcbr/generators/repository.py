@@ -140,8 +140,9 @@ class Repository(Generator):
     def configure(self) -> None:
         from linkcbr.generators import discovery  # which lists this class
 
-        unread = discovery.unread_generator_of(self.folder)
-        self.publisher = unread.name if unread else None
+        if unread := discovery.unread_generator_of(self.folder):
+            kind, project = unread
+            self.publisher, self.usual_output = kind.name, project / kind.output if kind.output else None
         others = (f"{each.relative_to(self.folder).as_posix()}/" for each in discovery.projects_below(self.folder))
         self._others = frozenset(others)
 

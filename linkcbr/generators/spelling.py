@@ -82,7 +82,7 @@ class Speller:
                 return href
         if self._site.resolver is None:
             raise EditError(f"no address leads from this page to {target.name}; check --base-url.")
-        raise EditError(f"only a build can tell the address of {target.name}; {self._generator.advice}.")
+        raise EditError(f"only a build can tell the address of {target.name}; {self._generator.advice()}.")
 
     def _spellings(self, possible: list[Spelling], votes: list[Votes]) -> Iterator[Spelling]:
         """Those that the site uses, and then those that are safe without an example."""

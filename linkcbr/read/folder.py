@@ -136,10 +136,14 @@ class FolderReader(Reader):
         generator, unread = self.generator, self._unread()
         written = sum(not is_about_the_project(name) for name in self._stamps)
         if not generator.configurations and unread.total() > written:
-            raise LinkcbrError(f"linkcbr cannot read this site's {listed(unread)}; {generator.advice}.", generator.root)
+            raise LinkcbrError(
+                f"linkcbr cannot read this site's {listed(unread)}; {generator.advice()}.", generator.root
+            )
         if generator.publisher is None:
             return []
-        return [f"{generator.publisher}'s addresses are not known, so many links are not checked; {generator.advice}."]
+        return [
+            f"{generator.publisher}'s addresses are not known, so many links are not checked; {generator.advice()}."
+        ]
 
     def source_of(self, name: str) -> Path | None:
         return Path(self.generator.path_of(name))

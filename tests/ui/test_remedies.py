@@ -67,5 +67,34 @@ def test_a_command_for_a_live_site_holds_no_password():
 def test_the_advice_to_build_names_the_projects_own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_files(tmp_path / "my site", {"hugo.toml": 'publishDir = "out"\n', "content/a.md": "# A\n"})
-    advice = Assistant().location.project.advice
+    advice = Assistant().location.project.advice()
     assert advised(advice) == ["suggest", "my site/out", "--source", "my site/content"]
+
+
+@pytest.mark.parametrize(
+    ("files", "built"),
+    [
+        ({"conf.py": "", "index.rst": "Home\n====\n"}, "_build/html"),
+        ({"source/conf.py": "", "source/index.rst": "Home\n====\n"}, "build/html"),
+        ({"pelicanconf.py": "", "content/a.md": "# A\n"}, "output"),
+        ({"a.md": "# A\n"}, "DIR"),
+    ],
+)
+def test_the_advice_to_build_names_the_usual_folder_where_none_is_configured(tmp_path, monkeypatch, files, built):
+    monkeypatch.chdir(write_files(tmp_path, files))
+    assert advised(Assistant().location.project.advice())[:2] == ["suggest", built]
+
+
+def test_a_flood_of_broken_links_names_the_command_that_checks_the_build(tmp_path):
+    links = " ".join(f"[a](page-{number}.md)" for number in range(120))
+    write_files(tmp_path, {"mkdocs.yml": "site_name: Notes\n", "docs/index.md": f"# Notes\n\n{links}\n"})
+    [link] = run_json("check", cwd=tmp_path)["broken"]
+    write_files(tmp_path, {"site/index.html": html_page("Notes", "<p>Only the build has it right.</p>")})
+    assert run(*advised(link["why"]), cwd=tmp_path).returncode == 0
+
+
+def test_annotations_name_the_commands_that_act_on_them(site, tmp_path):
+    listed = run("suggest", site, "--format", "github").stdout
+    assert len(run_json(*advised(listed))["applied"]) == 1
+    write_files(tmp_path / site, {"stray.html": html_page("Stray", '<p><a href="gone.html">Gone</a></p>')})
+    assert advised(run("check", site, "--format", "github").stdout) == ["mend", site]

@@ -59,6 +59,8 @@ class Sphinx(Generator):
         self.root_document = configuration.text("root_doc", configuration.text("master_doc", "index"))
         candidates = (path.parent, path.parent / "source", path.parent / "src")  # `sphinx-build -c` keeps them apart
         self.root = next((each for each in candidates if self._has_root_document(each)), path.parent)
+        is_apart = self.root.name == "source"  # the two layouts that sphinx-quickstart offers
+        self.usual_output = self.root.parent / "build/html" if is_apart else self.root / "_build/html"
         address = configuration.text("html_baseurl")
         self.base_url = address if urls.is_url(address) and urls.join(address, "") else None
         self.extensions = configuration.texts("extensions")

@@ -130,6 +130,8 @@ def _annotations(result: _Result) -> Iterator[str]:
     for finding in result.findings:
         title = {"broken": "Broken link", "orphan": "Orphan"}.get(finding.kind, TITLES[finding.kind])
         message = ": ".join(filter(None, (finding.page, finding.href, finding.why)))
+        if finding.kind == "broken":
+            message += f". `{result.mend_command}` finds where it should lead."
         yield annotation("error" if finding.kind in result.failing else "warning", title, message, finding.source)
 
 

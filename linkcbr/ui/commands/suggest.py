@@ -39,6 +39,8 @@ def command(form: str, changed_since: str | None, **options: Any) -> None:
     elif form == "github":
         for proposal in proposals:
             message = one_line(proposal) if proposal.source else f"{proposal.page}: {one_line(proposal)}"
+            if proposal.phrase:
+                message += f". Write it with `{command_for('apply', options, '--id', proposal.id)}`."
             click.echo(annotation("notice", "Missing link", message, proposal.source))
     elif form == "markdown":
         from linkcbr.ui.summary import proposal_table
