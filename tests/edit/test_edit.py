@@ -115,8 +115,6 @@ def test_every_other_byte_stays(tmp_path, encoding, line_end):
         ("<a href=#>Load the kiln slowly.</a>", "by hand"),
         ("<a href=x><table><tr><td><p>Load the kiln slowly.</table></a>", "<a>"),
         ("<a href=x><div><table><tr><td>One<td>Load the kiln slowly.</table></div></a>", "<a>"),
-        ('<p><?php if ($a > 1) echo "Load the kiln slowly."; ?>', "template"),
-        ("<p><?php $a->b();" + "\n" * 3000 + 'echo "<p>Load the kiln slowly.";', "template"),
         ('<p><?= $a->b("?> Load the kiln slowly.") ?>', "template"),
         ("<p>{% if Load the kiln slowly. %}", "template"),
         (html_page("X", "Load the kiln slowly.", '<meta name="generator" content="Hugo">'), "--source"),
@@ -127,7 +125,13 @@ def test_html_is_refused_with_the_reason(tmp_path, page, why):
 
 
 @pytest.mark.parametrize(
-    "page", ['<?xml version="1.0"?><p>{}', "<?php head() ?><p>{}<?php foot() ?>", "<?= $a ?><p>{}<hr width=100%>"]
+    "page",
+    [
+        '<?xml version="1.0"?><p>{}',
+        "<?php head() ?><p>{}<?php foot() ?>",
+        "<?= $a ?><p>{}<hr width=100%>",
+        '<p><?php $a->b("Load the kiln slowly.") ?><p>{}',
+    ],
 )
 def test_html_beside_server_code_gets_its_link(tmp_path, page):
     assert b"kiln</a>" in edited(tmp_path, HTML | {"x.html": page.format("Load the kiln slowly.")}, "x.html")

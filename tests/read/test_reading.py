@@ -89,6 +89,24 @@ def site_of(files):
     return Site({name: read_html(name, html) for name, html in files.items()})
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        '<?php if ($n > 1) { echo "These words are only code."; } ?>',
+        '<?= $page->note("These words are only code.") ?>',
+        '<% if n > 1 then say "These words are only code." %>',
+        "<?php $a->b();" + "\n" * 3000 + 'echo "<p>These words are only code.";',
+    ],
+)
+def test_server_code_is_not_text(code):
+    assert read_html("a.html", f"<main>{OWN}<p>{code}").text.strip() == "These are the words of this very page."
+
+
+def test_links_in_and_around_server_code_are_kept():
+    page = read_html("a.html", """<p><a href="<?= $url ?>">One</a> <?php $a->b('<p><a href="b.html">Two</a>') ?>""")
+    assert page.hrefs == ("<?= $url ?>", "b.html")
+
+
 def test_the_sites_address_is_inferred():
     canonical = {"a/index.html": '<link rel="canonical" href="https://example.org/docs/a/">', "b.html": ""}
     rooted = {"a.html": '<a href="/docs/b.html">b</a>', "b.html": '<a href="/docs/a.html">a</a>'}

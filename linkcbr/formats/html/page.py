@@ -22,6 +22,7 @@ _HREFS = etree.XPath("/descendant::a/@href", smart_strings=False)
 _IDS = etree.XPath("/descendant::*/@id", smart_strings=False)
 _NAMES = etree.XPath("/descendant::a/@name", smart_strings=False)
 _IMAGES = etree.XPath("/descendant::img/@src", smart_strings=False)
+_SERVER_CODE = re.compile(r"<[?%](?!xml)")
 _COMMENT = re.compile(r"<!--([^<>]{1,80}?)-->")
 
 _thread = threading.local()  # lxml parses in parallel only with one parser for each thread
@@ -45,6 +46,10 @@ def read_html(
     """
     if not outline and "linkcbr" in html:
         html = _COMMENT.sub(lambda found: switch_in(found[1]) or found[0], html)
+    if _SERVER_CODE.search(html):
+        from linkcbr.formats.html.server_code import without_server_code
+
+        html = without_server_code(html)
     root = _parse(html)
     address = name if address is None else address
     if root is None:

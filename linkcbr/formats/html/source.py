@@ -33,9 +33,11 @@ def _closed(names: Iterable[str]) -> str:
 
 
 _SKIPPED = f"{_raw(RAW)}|{_closed(UNREAD)}"
+# `<?xml` opens no code, and `width=100%>` ends none. Each stops at the next opening sign, to take linear time.
+_SERVER_CODE = r"\?(?!xml)(?:(?!<\?).)*?\?>|\?php(?:(?!<\?).)*+\Z|%(?:(?!<%).)*?(?<!\d)%>"
 MARKUP = re.compile(
     rf"(<(?:/[^>]*+>?|(?=(?i:s[cvte]|t[ie]|if|ma|bu|no|ob|ca|da|vi|au|dia|r[tp]))(?i:{_SKIPPED})"
-    rf"|[a-zA-Z]{ATTRIBUTES}>?|!--(?:-?>|.*?(?:--!?>|\Z))|[!?][^>]*+>?))",
+    rf"|[a-zA-Z]{ATTRIBUTES}>?|!--(?:-?>|.*?(?:--!?>|\Z))|{_SERVER_CODE}|[!?][^>]*+>?))",
     re.DOTALL,
 )
 _ENTITY = re.compile(r"(&#?\w+;?)")
