@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from linkcbr.errors import LinkcbrError, PageError
@@ -13,16 +15,24 @@ NEVER_PUBLISHED = {"node_modules", "__pycache__"}
 
 Stamp = tuple[int, int, int, int]  # size, times of change and inode: a file with the same stamp has the same bytes
 Skips = Callable[[str], bool]  # whether to pass over a folder, given its name with a last slash
+Lists = Callable[[str], list[os.DirEntry[str]]]  # what a folder holds
 
 
 def _skips_nothing(folder: str) -> bool:
     return False
 
 
+def _entries_of(folder: str) -> list[os.DirEntry[str]]:
+    """In the order of their names. Raises `OSError`."""
+    with os.scandir(folder) as listing:
+        return sorted(listing, key=attrgetter("name"))
+
+
 class Sources:
     def __init__(self) -> None:
         self._buffers: dict[str, tuple[Stamp, bytes]] = {}  # by absolute path
         self._moved_away: set[Path] = set()
+        self.entries_of: Lists = _entries_of
 
     @property
     def has_buffers(self) -> bool:
@@ -47,6 +57,15 @@ class Sources:
         finally:
             self._buffers, self._moved_away = kept, set()
 
+    @contextmanager
+    def listing_once(self) -> Iterator[None]:
+        """For a while, no folder is listed a second time. Finding a site and scanning it go through the same ones."""
+        self.entries_of = cache(_entries_of)
+        try:
+            yield
+        finally:
+            self.entries_of = _entries_of
+
     def read(self, path: Path | str) -> bytes:
         """Raises `OSError`, or `PageError` for a file that is too large."""
         if self._buffers and (buffer := self._buffers.get(_key(path))):
@@ -68,7 +87,7 @@ class Sources:
 
     def names(self, root: Path, warnings: list[str], skips: Skips = _skips_nothing) -> list[str]:
         """The files below `root`, with those that are not saved yet."""
-        saved = [name for name, _ in walk(root, warnings, skips)]
+        saved = [name for name, _ in walk(root, warnings, skips, self.entries_of)]
         unsaved = (Path(path) for path in self._buffers if not os.path.lexists(path))
         names = saved + sorted(path.relative_to(root).as_posix() for path in unsaved if path.is_relative_to(root))
         return [name for name in names if root / name not in self._moved_away] if self._moved_away else names
@@ -125,15 +144,16 @@ def shown_path(path: Path) -> str:
     return (full.relative_to(here) if full.is_relative_to(here) else full).as_posix()
 
 
-def walk(root: Path, warnings: list[str], skips: Skips = _skips_nothing) -> Iterator[tuple[str, os.DirEntry[str]]]:
+def walk(
+    root: Path, warnings: list[str], skips: Skips = _skips_nothing, entries_of: Lists = _entries_of
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Each file below `root` with its name, in order. Hidden files are left out, and symlink loops are cut."""
     count = 0
     pending: list[tuple[str, str, tuple[str, ...]]] = [("", str(root), (os.path.realpath(root),))]
     while pending:
         prefix, folder, above = pending.pop()
         try:
-            with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
+            entries = entries_of(folder)
         except OSError as error:
             warnings.append(f"{prefix or folder} was skipped: it cannot be listed ({error.strerror}).")
             continue

@@ -62,24 +62,27 @@ class Workspace:
         reviewer: str | None, progress: Progress, clock: Callable[[], float],
     ) -> None:  # fmt: skip
         self.sources = Sources()
-        if isinstance(path, Documents):
-            self.location = Location(path.folder.absolute() if path.folder else _NO_HOME)
-        else:
-            self.location = _location(path, self.sources, settings, overrides)
-        origin = self.location.origin
-        found, self.settings_file = (Settings(), None) if origin == _NO_HOME else load_settings(self.location.folder)
-        self.settings = with_overrides(settings or found, overrides)
-        name = str(origin.resolve()) if isinstance(origin, Path) else origin
-        self.cache = Cache(name if cache and origin != _NO_HOME else None)
-        self.reader: Reader
-        if isinstance(path, Documents):
-            self.reader = DocumentReader(path, self.settings)
-        else:
-            self.reader = self.location.reader(self.settings, self.sources, self.cache, progress)
-        self.feedback = Feedback(self.location, self.settings, self.settings_file, reviewer, clock)
-        self.progress, self.clock = progress, clock
+        with self.sources.listing_once():
+            if isinstance(path, Documents):
+                self.location = Location(path.folder.absolute() if path.folder else _NO_HOME)
+            else:
+                self.location = _location(path, self.sources, settings, overrides)
+            origin = self.location.origin
+            found, self.settings_file = (
+                (Settings(), None) if origin == _NO_HOME else load_settings(self.location.folder)
+            )
+            self.settings = with_overrides(settings or found, overrides)
+            name = str(origin.resolve()) if isinstance(origin, Path) else origin
+            self.cache = Cache(name if cache and origin != _NO_HOME else None)
+            self.reader: Reader
+            if isinstance(path, Documents):
+                self.reader = DocumentReader(path, self.settings)
+            else:
+                self.reader = self.location.reader(self.settings, self.sources, self.cache, progress)
+            self.feedback = Feedback(self.location, self.settings, self.settings_file, reviewer, clock)
+            self.progress, self.clock = progress, clock
 
-        self.reader.scan()
+            self.reader.scan()
         self.state = self.reader.state  # a digest of the site as it was last looked at
         self.page: str | None = self.location.page or self.reader.start_page
         self.warnings: list[str] = []

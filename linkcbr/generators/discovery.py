@@ -1,6 +1,5 @@
 """Finding the projects in and around a folder."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -41,15 +40,15 @@ def name_in(project: Generator, path: Path) -> str | None:
     return name
 
 
-def projects_below(folder: Path, kinds: Kinds = GENERATORS) -> list[Path]:
+def projects_below(folder: Path, sources: Sources, kinds: Kinds = GENERATORS) -> list[Path]:
     """The folders of those that are somebody's site, rather than a fixture, an example or something ignored."""
     markers = {name.partition("/")[0] for kind in kinds for name in (*kind.configurations, *kind.folders)}
     found: list[Path] = []
-    level = _subfolders(folder)[0]
+    level = _subfolders(folder, sources)[0]
     for _ in range(MAX_DEPTH):
         deeper = []
         for each in level:
-            subfolders, names = _subfolders(each)
+            subfolders, names = _subfolders(each, sources)
             if not markers.isdisjoint(names) and any(kind.is_in(each) for kind in kinds):
                 found.append(each)
             elif "pyvenv.cfg" not in names:
@@ -71,11 +70,10 @@ def _up_to_checkout(path: Path) -> list[Path]:
     return above if top is None else above[: above.index(top) + 2]
 
 
-def _subfolders(folder: Path) -> tuple[list[Path], list[str]]:
+def _subfolders(folder: Path, sources: Sources) -> tuple[list[Path], list[str]]:
     """Those worth searching, and the names of all that the folder holds."""
     try:
-        with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
+        entries = sources.entries_of(str(folder))
     except OSError:
         return [], []
     wanted = (entry for entry in entries if entry.is_dir(follow_symlinks=False) and not _is_passed_over(entry.name))

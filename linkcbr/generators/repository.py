@@ -143,8 +143,8 @@ class Repository(Generator):
         if unread := discovery.unread_generator_of(self.folder):
             kind, project = unread
             self.publisher, self.usual_output = kind.name, project / kind.output if kind.output else None
-        others = (f"{each.relative_to(self.folder).as_posix()}/" for each in discovery.projects_below(self.folder))
-        self._others = frozenset(others)
+        others = discovery.projects_below(self.folder, self.sources)
+        self._others = frozenset(f"{each.relative_to(self.folder).as_posix()}/" for each in others)
 
     def skips(self, folder: str) -> bool:
         *above, own, _ = folder.split("/")

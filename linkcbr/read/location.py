@@ -109,7 +109,7 @@ class _Finder:
         own = project_in(folder, self._sources, self._kinds)
         if own is not None and (own.root != folder or self._named):
             return Location(own.root, project=own)
-        contents = Contents(folder)
+        contents = Contents(folder, self._sources)
         if self._named is HTML:
             return Location(folder)
         if own is not None:  # a configuration may lie beside pages that are all written in HTML
@@ -155,7 +155,7 @@ class _Finder:
         """The one that is named like a site, and of those the largest."""
         sizes: dict[Generator, int] = {}
         failure = None
-        for each in projects_below(folder, self._kinds):
+        for each in projects_below(folder, self._sources, self._kinds):
             try:
                 if (project := project_in(each, self._sources, self._kinds)) and (size := len(_pages_of(project))):
                     sizes[project] = size
@@ -176,7 +176,7 @@ class _Finder:
         """A project elsewhere in the checkout whose configuration names `path` among its pages, and that name."""
         docs = next((each for each in (path, *path.parents) if each.name in DOCS_FOLDERS), None)
         top = checkout_of(path) or (docs and docs.parent)
-        for folder in projects_below(top, self._kinds) if top and top != path else ():
+        for folder in projects_below(top, self._sources, self._kinds) if top and top != path else ():
             with suppress(LinkcbrError):  # another site's fault
                 if (project := project_in(folder, self._sources, self._kinds)) and (name := name_in(project, path)):
                     return project, name
@@ -184,7 +184,7 @@ class _Finder:
 
     def _plain(self, folder: Path, above: list[Generator], page: Path | None = None) -> Location:
         """Markdown that no configuration claims."""
-        top = markdown_top(folder, limit=above[0].folder if above else None)
+        top = markdown_top(folder, self._sources, limit=above[0].folder if above else None)
         top = top if page is None or page.is_relative_to(top) else folder
         if self._named not in (None, MARKDOWN):
             top = checkout_of(top) or top

@@ -7,7 +7,7 @@ from pathlib import Path
 from linkcbr import urls
 from linkcbr.config import SETTINGS_FILE
 from linkcbr.names import DOCS_FOLDERS, FIXTURES, HTML_SUFFIXES, is_about_the_project, is_markdown_or_mdx
-from linkcbr.sources import ignored_below, walk
+from linkcbr.sources import Sources, ignored_below, walk
 
 MAX_FOLDERS_BETWEEN = 4  # without pages of their own, as in blog/2024/05/17/
 
@@ -18,8 +18,8 @@ _PROJECT_FILES = (".git", SETTINGS_FILE, "pyproject.toml", "package.json")
 class Contents:
     """The names of the pages below a folder, fixtures aside."""
 
-    def __init__(self, folder: Path) -> None:
-        names = [name for name, _ in walk(folder, [], lambda name: name.split("/")[-2] in FIXTURES)]
+    def __init__(self, folder: Path, sources: Sources) -> None:
+        names = [name for name, _ in walk(folder, [], lambda name: name.split("/")[-2] in FIXTURES, sources.entries_of)]
         self.markdown = [name for name in names if is_markdown_or_mdx(name)]
         self.html = [name for name in names if name.lower().endswith(HTML_SUFFIXES)]
         self.written = [name for name in self.markdown if not is_about_the_project(name)]
@@ -57,7 +57,7 @@ def html_top_above(page: Path) -> Path:
     return top
 
 
-def markdown_top(start: Path, limit: Path | None) -> Path:
+def markdown_top(start: Path, sources: Sources, limit: Path | None) -> Path:
     """The same folder for `start` and for every other folder of its site, which lies below `limit`.
 
     That is the top of the checkout, unless a settings file, a fixture or something ignored lies between. Without a
@@ -76,7 +76,7 @@ def markdown_top(start: Path, limit: Path | None) -> Path:
     top = start
     for folder in above:
         top = folder if _has_markdown(folder) and _is_near(folder, top) else top
-    return _only_docs(top) if top == start else top
+    return _only_docs(top, sources) if top == start else top
 
 
 def _docs_with_settings(top: Path, start: Path) -> Path:
@@ -86,11 +86,11 @@ def _docs_with_settings(top: Path, start: Path) -> Path:
     return next((top / name for name in DOCS_FOLDERS if (top / name / SETTINGS_FILE).exists()), top)
 
 
-def _only_docs(folder: Path) -> Path:
+def _only_docs(folder: Path, sources: Sources) -> Path:
     """The docs in `folder` if it has no other pages, as that is where one of their pages would lead."""
     if _has_markdown(folder):
         return folder
-    first, *others = {name.partition("/")[0] for name in Contents(folder).markdown} or {""}
+    first, *others = {name.partition("/")[0] for name in Contents(folder, sources).markdown} or {""}
     return folder / first if first in DOCS_FOLDERS and not others and _has_markdown(folder / first) else folder
 
 

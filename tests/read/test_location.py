@@ -1,5 +1,6 @@
 """Which site a path means, and what is said of it."""
 
+import os
 import subprocess
 
 import pytest
@@ -112,3 +113,13 @@ def test_a_configuration_that_cannot_be_parsed_is_named_with_its_line(tmp_path, 
     done = run("check", cwd=write_files(tmp_path, {name: text, "docs/a.md": "A"}))
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert f"{name}:3: not a valid configuration" in done.stderr
+
+
+def test_opening_a_site_lists_each_folder_once_and_an_update_lists_it_again(tmp_path, monkeypatch):
+    write_files(tmp_path, {"a.md": "# A\n", "notes/b.md": "# B\n"})
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda folder: listed.append(str(folder)) or scandir(folder))
+    assistant = Assistant(tmp_path)
+    assert listed.count(str(tmp_path / "notes")) == 1
+    write_files(tmp_path, {"notes/c.md": "# C\n"})
+    assert "notes/c.md" in assistant.update().changed
