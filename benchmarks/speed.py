@@ -18,6 +18,7 @@ import time
 import zlib
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from linkcbr.read.location import find_location
 from linkcbr.sources import Sources
@@ -35,6 +36,12 @@ RATIOS = [
     ("audit", "suggest"),
     ("suggest, tenfold", "suggest"),
 ]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # of the largest process
 
 
 def commands(site: Path, peers: Path | None, scratch: Path) -> dict[str, list[object]]:
@@ -58,6 +65,10 @@ def commands(site: Path, peers: Path | None, scratch: Path) -> dict[str, list[ob
         "check": [*LINKCBR, "check", site, "--no-cache"],
         "check, unchanged": [*LINKCBR, "check", site],
         "mend": [*LINKCBR, "mend", site, "--no-cache"],
+        "mend, unchanged": [*LINKCBR, "mend", site],
+        "apply": [*LINKCBR, "apply", site, "--id", first["id"], "--diff"],
+        "apply --all": [*LINKCBR, "apply", site, "--all", "--diff"],
+        "audit, unchanged": [*LINKCBR, "audit", site, "-o", scratch / "report.html"],
         "audit": [*LINKCBR, "audit", site, "--no-cache", "-o", scratch / "report.html"],
         "evaluate": [*LINKCBR, "evaluate", site, "--no-cache"],
     }
@@ -84,14 +95,13 @@ def tenfold(site: Path, out: Path) -> Path:
     return out
 
 
-def measure(command: list[object]) -> tuple[float, float]:
-    """Seconds, and the megabytes of the largest process."""
+def measure(command: list[object]) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(map(str, command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in ((0, 1) if sys.executable in command else (0, 2)):  # broken links
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def main() -> None:
@@ -117,10 +127,11 @@ def main() -> None:
                 for command in warm_up:
                     measure(command)
                 runs.append({name: measure(command) for name, command in timed.items()})
-        seconds = {name: median(run[name][0] for run in runs) for name in timed}
+        seconds = {name: median(run[name].seconds for run in runs) for name in timed}
         print(site)
         for name in timed:
-            print(f"  {name:20} {seconds[name]:6.2f} s {max(run[name][1] for run in runs):6.0f} MB")
+            cpu, peak = median(run[name].cpu_seconds for run in runs), max(run[name].megabytes for run in runs)
+            print(f"  {name:20} {seconds[name]:6.2f} s {cpu:6.2f} s of CPU {peak:6.0f} MB")
         for ours, theirs in RATIOS:
             if ours in seconds and theirs in seconds:
                 print(f"  {ours} / {theirs}: {seconds[ours] / seconds[theirs]:.2f}")
