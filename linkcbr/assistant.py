@@ -5,11 +5,9 @@ Each method imports what only it needs, so that no command waits for another's l
 
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import msgspec
 from msgspec.structs import replace
 
 from linkcbr.audit.broken import Broken, Check, check
@@ -19,15 +17,15 @@ from linkcbr.edit.positions import Positions
 from linkcbr.errors import LinkcbrError
 from linkcbr.mend.model import CHOICES, ID_START, Answer, Choice, Mend, Question
 from linkcbr.model import Proposal
-from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, inbound_threshold, wanted_for
+from linkcbr.propose.order import Wanted, first_of_each, wanted_for
 from linkcbr.propose.outdated import why_outdated
 from linkcbr.read.documents import Documents
 from linkcbr.read.reader import Progress, no_progress
 from linkcbr.site import Site
-from linkcbr.store.cache import digest
 from linkcbr.store.decisions import Recorded
 from linkcbr.store.journal import Journal
-from linkcbr.workspace import SECONDS_A_DAY, Changes, Workspace
+from linkcbr.suggester import Suggester
+from linkcbr.workspace import Changes, Workspace
 
 if TYPE_CHECKING:
     from linkcbr.audit.kinds import Fault, Finding
@@ -39,12 +37,6 @@ if TYPE_CHECKING:
     from linkcbr.propose.explanation import Case, Explanation
 
 _UNKNOWN_ID = "no proposal has this id on this site; run `suggest` again to list the ids."
-
-
-class _SavedProposals(msgspec.Struct):
-    proposals: list[Proposal]
-    warnings: list[str]
-    until: float  # when one of the pages expires
 
 
 class Assistant:
@@ -66,6 +58,7 @@ class Assistant:
         **overrides: Any,
     ) -> None:
         self._work = work = Workspace(path, settings, overrides, cache, reviewer, progress, clock)
+        self._suggester = Suggester(work)
         self.location, self.settings, self.settings_file = work.location, work.settings, work.settings_file
         self.page = work.page  # the one that `path` named, if it named one
         self.feedback = work.feedback
@@ -120,19 +113,7 @@ class Assistant:
 
     def suggest(self) -> list[Proposal]:
         """The proposals for the whole site; or if `path` named a page, for that page and then to it."""
-        work = self._work
-        asked = msgspec.json.encode([self.settings, self.page, self.location.part, int(work.clock() // SECONDS_A_DAY)])
-        key = digest(self.feedback.fingerprint(), asked, str(Path.cwd()))
-        is_cacheable = self.settings.source is None and not work.is_behind
-        saved = work.cache.load("proposals", work.state + key, _SavedProposals) if is_cacheable else None
-        if saved and work.clock() < saved.until:
-            work.warnings = saved.warnings
-            return saved.proposals
-        with work.drawing_on_last_run(not self.page and not self.location.part) if is_cacheable else nullcontext():
-            proposals = self.propose(self._asked()) + (self.inbound(self.page) if self.page else [])
-        if is_cacheable:
-            work.cache.save("proposals", work.state + key, _SavedProposals(proposals, work.warnings, work.next_expiry))
-        return proposals
+        return self._suggester.suggest()
 
     def propose(
         self,
@@ -147,39 +128,22 @@ class Assistant:
         `new_lines` has, for some of them, the lines of their source that are new. Nobody has passed over a link
         there yet, so those lines get every likely proposal, as a page without links does.
         """
-        work, top = self._work, top or self.settings.top
-        names = list(self.site.pages if pages is None else map(work.known, pages))
-        wanted = wanted_for(self.site, names, self._least(min_probability), top)
-        found = work.show(work.ranked(names, wanted))
-        if not (edited := {name: new_lines[name] for name in names if new_lines and new_lines.get(name)}):
-            return found
-
-        def is_new(proposal: Proposal) -> bool:
-            return proposal.source is not None and proposal.source.line in edited.get(proposal.page, ())
-
-        wanted = Wanted(wanted.min_probability, top)
-        as_new = work.ranked(edited, wanted._replace(top=None, as_new_text=True))
-        new = {(p.page, p.target): p for p in work.show(as_new) if is_new(p)}
-        old = [p for p in found if not is_new(p) and (p.page, p.target) not in new]
-        return first_of_each(best_first([*old, *new.values()]), wanted)
+        return self._suggester.propose(pages, top, min_probability, new_lines)
 
     def inbound(self, page: str, *, top: int | None = None, min_probability: float | None = None) -> list[Proposal]:
         """The links to `page` that other pages lack, best first."""
-        least, name = self._least(min_probability), self._work.known(page)
-        is_default = min_probability is None and least == Settings().min_probability
-        wanted = Wanted(inbound_threshold(self.site, name, least) if is_default else least, target=name)
-        return self._work.show(self._work.ranked(self.site.pages, wanted)[: top or self.settings.top or USUAL_TOP])
+        return self._suggester.inbound(page, top, min_probability)
 
     def find(self, ids: Sequence[str]) -> list[Proposal]:
         """The proposals with these ids, as they were shown, at whatever threshold."""
-        found = self._work.look_up(ids := _plain(ids))
+        found = self._suggester.look_up(ids := _plain(ids))
         if missing := [key for key in ids if key not in found]:
             raise LinkcbrError(_UNKNOWN_ID, missing[0])
         return [found[key] for key in ids]
 
     def remember(self, proposal: Proposal) -> Proposal:
         """Make a proposal of the caller's own known by its id. It comes back with its place in the source."""
-        return self._work.show([proposal])[0]
+        return self._suggester.show([proposal])[0]
 
     def accept(self, ids: Sequence[str]) -> Recorded:
         return self.feedback.accept(self.site, self.find(ids))
@@ -194,8 +158,8 @@ class Assistant:
         """
         self.update(relearn=False)
         choices = [key for key in _plain(ids) if key.startswith(ID_START)]
-        found = self._work.look_up(ids := [key for key in _plain(ids) if key not in choices])
-        site = self._work.with_generated({proposal.target for proposal in found.values()})
+        found = self._suggester.look_up(ids := [key for key in _plain(ids) if key not in choices])
+        site = self._suggester.with_generated({proposal.target for proposal in found.values()})
         whys = {key: self._why_outdated(site, found[key], True) if key in found else _UNKNOWN_ID for key in ids}
         refused = {key: why for key, why in whys.items() if why}
         proposals = [found[key] for key in ids if key not in refused]
@@ -209,19 +173,20 @@ class Assistant:
         from linkcbr.edit.apply import for_apply_all
 
         self.update()
-        wanted, skipped = for_apply_all(self.propose(self._asked()))
+        with self._suggester.drawing_on_last_run():
+            wanted, skipped = for_apply_all(self.propose(self._work.asked()))
         return replace(self._write(self.site, wanted, {}, dry_run, record=False), skipped=skipped)
 
     def mends(self, pages: Iterable[str] | None = None) -> list[Mend]:
         """Each broken or empty link on `pages`, with where it may be meant to lead. The default is as `path` named."""
-        names = self._asked() if pages is None else map(self._work.known, pages)
+        names = self._work.asked() if pages is None else map(self._work.known, pages)
         return [listed.mend for listed in self._work.mender().listed(names)]
 
     def mend_all(self, *, dry_run: bool = False) -> "Plan":
         """Write the first choice of each mend that is sure."""
         self.update()
         sure = [mend.choices[0].id for mend in self.mends() if mend.sure]
-        return self._write(self.site, [], {}, dry_run, record=False, choices=sure, pages=self._asked())
+        return self._write(self.site, [], {}, dry_run, record=False, choices=sure, pages=self._work.asked())
 
     def places(
         self, page: str, words: str, before: str = "", after: str = "", old: str = "", limit: int = CHOICES
@@ -240,7 +205,7 @@ class Assistant:
 
     def why_outdated(self, proposal: Proposal) -> str | None:
         """Why a proposal that was shown no longer fits the site, as of the last `update`, or the decisions."""
-        return self._why_outdated(self._work.with_generated({proposal.target}), proposal, may_overrule=False)
+        return self._why_outdated(self._suggester.with_generated({proposal.target}), proposal, may_overrule=False)
 
     def undo(self, only: str | Collection[str] | None = None) -> "Undone | None":
         """Take back the last apply or mend, and restore the decisions before it. None if there is none.
@@ -257,7 +222,7 @@ class Assistant:
         from linkcbr.propose.explain import evidence
         from linkcbr.propose.explanation import Explanation
 
-        [proposal] = self._work.show(self.feedback.triage(self.site, self.find([proposal_id])))
+        [proposal] = self._suggester.show(self.feedback.triage(self.site, self.find([proposal_id])))
         found = evidence(self._work.engine().proposer_of(proposal.page), proposal)
         return Explanation(proposal, found, self.feedback.explain(self.site, proposal))
 
@@ -293,16 +258,16 @@ class Assistant:
         from linkcbr.audit.site_audit import LOWEST_PROBABILITY, Trust, audit
         from linkcbr.evaluate.measure import rehearsal, replay
 
-        work, site, least = self._work, self.site, self.settings.min_probability
-        ranked = work.ranked(site.pages, Wanted(min(least, LOWEST_PROBABILITY)))  # one scoring serves two uses
+        work, site, least, show = self._work, self.site, self.settings.min_probability, self._suggester.show
+        ranked = self._suggester.ranked(site.pages, Wanted(min(least, LOWEST_PROBABILITY)))  # one scoring, two uses
         wanted = wanted_for(site, site.pages, least, self.settings.top)
         likely = first_of_each((p for p in ranked if p.probability >= least), wanted)
-        proposals = self.suggest() if self.page else work.show(likely)
+        proposals = self.suggest() if self.page else show(likely)
         engine = work.engine()
         if self._trusted is None or self._trusted[0] is not engine:  # the review page asks again after each decision
             self._trusted = engine, Trust(*rehearsal(engine, self.settings), [p.quality for p in replay(engine).pages])
         results = (self.check(), self.mends(), proposals, ranked, self._trusted[1], least)
-        return audit(site, *results, show=work.show, positions=work.positions(site), now=work.clock(), page=self.page)
+        return audit(site, *results, show=show, positions=work.positions(site), now=work.clock(), page=self.page)
 
     def evaluate(self) -> "Evaluation":
         from linkcbr.evaluate.measure import Evaluation, held_out, replay
@@ -310,13 +275,6 @@ class Assistant:
         work, engine = self._work, self._work.engine()
         tested = held_out(engine, self.settings, work.clock(), work.progress)
         return Evaluation(replay(engine), tested, self.feedback.evaluate(self.site))
-
-    def _asked(self) -> list[str]:
-        """The pages that `path` named: one, those in a folder, or all."""
-        return [self.page] if self.page else [name for name in self.site.pages if name.startswith(self.location.part)]
-
-    def _least(self, min_probability: float | None) -> float:
-        return self.settings.min_probability if min_probability is None else min_probability
 
     def _why_outdated(self, site: Site, proposal: Proposal, may_overrule: bool) -> str | None:
         return why_outdated(site, proposal, self._work.clock()) or self.feedback.why_rejected(

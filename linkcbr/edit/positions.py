@@ -49,10 +49,13 @@ class Occurrence(NamedTuple):
 class Positions:
     """A page's source is the file that it was read from, unless the settings name the sources of a built site."""
 
-    def __init__(self, site: Site, settings: Settings, reader: Reader, sources: Sources) -> None:
+    def __init__(
+        self, site: Site, settings: Settings, reader: Reader, sources: Sources, earlier: "Positions | None" = None
+    ) -> None:
+        """What `earlier` found, in another state of the site, is kept for the files that have not changed."""
         self.site, self._settings, self._reader, self._sources = site, settings, reader, sources
         self._last: SourceFile | None = None  # an editor asks about one page several times over
-        self._places: dict[tuple[str, Quote], Position | None] = {}
+        self._places: dict[str, tuple[object, dict[Quote, Position | None]]] = earlier._places if earlier else {}
 
     @cached_property
     def generator(self) -> Generator:
@@ -92,9 +95,10 @@ class Positions:
 
     def of_phrases(self, proposals: list[Proposal]) -> list[Proposal]:
         """The same proposals, each with its `source` if it has one."""
+        known = self._known_on(proposals)
         by_page = defaultdict(list)
         for proposal in proposals:
-            if proposal.quote and (proposal.page, proposal.quote) not in self._places:
+            if proposal.quote and proposal.quote not in known[proposal.page]:
                 by_page[proposal.page].append(proposal.quote)
 
         def locate(name: str) -> Sequence[Position | None]:
@@ -103,14 +107,27 @@ class Positions:
         size = sum(len(self.site.pages[name].text) for name in by_page)
         is_large = size * (self._reader.generator or Generator).slowness > WORTH_FORKING_CHARACTERS
         found = in_processes(locate, list(by_page)) if is_large and not self._source_map else map(locate, by_page)
-        places = dict(self._places)
         for (name, quotes), of_page in zip(by_page.items(), found, strict=True):
-            places.update(zip(((name, quote) for quote in quotes), of_page, strict=True))
-        return [replace(p, source=places[p.page, p.quote] if p.quote else None) for p in proposals]
+            known[name].update(zip(quotes, of_page, strict=True))
+        return [replace(p, source=known[p.page][p.quote] if p.quote else None) for p in proposals]
 
     def trust(self, located: list[Proposal]) -> None:
         """Take the places of these proposals, which were found in this very state of the site, as known."""
-        self._places = {(p.page, p.quote): p.source for p in located if p.quote}
+        known = self._known_on(located)
+        for proposal in located:
+            if proposal.quote:
+                known[proposal.page][proposal.quote] = proposal.source
+
+    def _known_on(self, proposals: list[Proposal]) -> dict[str, dict[Quote, Position | None]]:
+        """For each of their pages, the places that were found since its source last changed."""
+        known, folder = {}, Path.cwd()
+        for name in {proposal.page for proposal in proposals if proposal.quote}:
+            path = self.source_of(self.site.pages[name])
+            state = path and (path, self._sources.stamp(path), self.generator.version, folder)
+            if name not in self._places or self._places[name][0] != state:
+                self._places[name] = state, {}
+            known[name] = self._places[name][1]
+        return known
 
     def of_quotes(self, page: Page, quotes: Sequence[Quote]) -> Sequence[Position | None]:
         """Where each phrase starts."""

@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import math
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from itertools import chain, groupby, islice
+from operator import call
 
 import numpy as np
 
@@ -23,6 +25,8 @@ from linkcbr.site import Site
 
 MAX_PAIRS = 600_000  # of a page and a target, scored at once; each takes about 60 bytes
 
+Job = Callable[[], list[Proposal]]
+
 
 def proposal_id(page: str, target: str, phrase: str | None) -> str:
     """Ten characters, which hold 50 bits."""
@@ -40,19 +44,24 @@ class Proposer:
 
     def propose(self, names: Collection[str], wanted: Wanted, as_drafts: bool = False) -> list[Proposal]:
         """For pages as they were learnt; `as_drafts`, as if they had no links."""
-        work = []
+        return list(chain.from_iterable(in_threads(call, self.jobs(names, wanted, as_drafts))))
+
+    def jobs(self, names: Collection[str], wanted: Wanted, as_drafts: bool = False) -> list[Job]:
+        """The work of `propose`, in parts that need nothing of each other."""
+        jobs: list[Job] = []
         for indexed in self.index.batches:
             if rows := [row for row, page in enumerate(indexed.batch.corpus.pages) if page.name in names]:
-                parts = math.ceil(len(rows) / math.ceil(MAX_PAIRS / self.index.graph.shape[1]))
-                work += [(indexed, part) for part in np.array_split(rows, parts)]
-        return self._propose(work, wanted, as_drafts)
+                parts = np.array_split(rows, math.ceil(len(rows) / math.ceil(MAX_PAIRS / self.index.graph.shape[1])))
+                jobs += [partial(self._propose, indexed, part, wanted, as_drafts) for part in parts]
+        return jobs
 
     def propose_changed(self, site: Site, pages: Sequence[Page], wanted: Wanted) -> list[Proposal]:
         """For pages that are new or have changed, from what was learnt before."""
         if len(pages) == 1:
             return self._propose_written(site, pages[0], wanted)
-        work = [(each, np.arange(len(each.batch.numbers))) for each in self.index.batches_of(site, pages)]
-        return self._propose(work, wanted, as_drafts=False)
+        batches = self.index.batches_of(site, pages)
+        found = in_threads(lambda each: self._propose(each, np.arange(len(each.batch.numbers)), wanted), batches)
+        return list(chain.from_iterable(found))
 
     def _propose_written(self, site: Site, page: Page, wanted: Wanted) -> list[Proposal]:
         """A page that is being written is scored twice, for its old lines and its new ones, on the same candidates."""
@@ -65,16 +74,9 @@ class Proposer:
             for proposal in self._proposals(indexed, found, self.ranker.score(found, wanted.as_new_text), wanted)
         ]
 
-    def _propose(self, work: list[tuple[IndexedBatch, Array]], wanted: Wanted, as_drafts: bool) -> list[Proposal]:
-        def score(task: tuple[IndexedBatch, Array]) -> tuple[Candidates, Scores]:
-            candidates = self.index.candidates(*task, as_drafts)
-            return candidates.without_features(), self.ranker.score(candidates, wanted.as_new_text)
-
-        return [
-            proposal
-            for (indexed, _), (candidates, scores) in zip(work, in_threads(score, work), strict=True)
-            for proposal in self._proposals(indexed, candidates, scores, wanted)
-        ]
+    def _propose(self, indexed: IndexedBatch, rows: Array, wanted: Wanted, as_drafts: bool = False) -> list[Proposal]:
+        candidates = self.index.candidates(indexed, rows, as_drafts)
+        return list(self._proposals(indexed, candidates, self.ranker.score(candidates, wanted.as_new_text), wanted))
 
     def _proposals(
         self, indexed: IndexedBatch, candidates: Candidates, scores: Scores, wanted: Wanted

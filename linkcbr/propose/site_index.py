@@ -55,9 +55,10 @@ class SiteIndex:
     ) -> None:  # fmt: skip
         self._edition, self._settings, self._now = edition, settings, now
         self._strip_template(site, pages)
-        texts, (corpora, counts) = both(partial(self._read_links, site, accepted), self._read_words)
+        texts, words = both(partial(self._read_links, site, accepted), self._read_words)
+        corpora, counts = words
         self._describe_pages(corpora, counts)
-        counts = list(map(self.topics.of_titles, counts))  # the rest is not needed again
+        counts[:] = list(map(self.topics.of_titles, counts))  # the rest is not needed again
         batches = self._batches(corpora)
         both(partial(self._learn_names, texts, batches), partial(self._learn_cases, batches, lexicon))
         del texts  # before the step that needs most memory

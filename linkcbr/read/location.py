@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from linkcbr import urls
-from linkcbr.config import Settings
+from linkcbr.config import Settings, load_settings, with_overrides
 from linkcbr.errors import LinkcbrError
 from linkcbr.generators.base import Generator
 from linkcbr.generators.discovery import Kinds, name_in, project_in, projects_above, projects_below
@@ -203,3 +204,17 @@ def _pages_of(project: Generator) -> list[str]:
 
 def _is_named_like_a_site(project: Path, top: Path) -> bool:
     return project.relative_to(top).parts[0].lower() in _SITE_FOLDERS
+
+
+def named_location(
+    path: Path | str, sources: Sources, settings: Settings | None, overrides: dict[str, Any]
+) -> Location:
+    """The setting `generator` decides which site is found, and may itself lie in a folder that only that site shows."""
+
+    def named_in(folder: Path) -> str | None:
+        return with_overrides(settings or load_settings(folder)[0], overrides).generator
+
+    named = None if urls.is_url(str(path)) else named_in(Path(path).absolute())
+    location = find_location(path, sources, named)
+    again = named or named_in(location.folder)
+    return location if again == named else find_location(path, sources, again)

@@ -13,19 +13,17 @@ UNSPACED_RANGES = (
     (0xF900, 0xFAFF),
     (0x20000, 0x323AF),
 )
+UNSPACED = "[" + "".join(f"{chr(low)}-{chr(high)}" for low, high in UNSPACED_RANGES) + "]"  # as a pattern
+
 _FIRST_UNSPACED = chr(UNSPACED_RANGES[0][0])
+_UNSPACED_RUN = re.compile(f"{UNSPACED}+")
 
 
 def is_unspaced(character: str) -> bool:
     return character >= _FIRST_UNSPACED and any(low <= ord(character) <= high for low, high in UNSPACED_RANGES)
 
 
-_BEYOND_EUROPE = re.compile("[^\0-\u0dff\u1e00-\u2fff]")
-
-
 def count_words(text: str, enough: int = sys.maxsize) -> int:
     """Roughly, with two unspaced characters to a word. Counting may stop at `enough`."""
     words = len(text.split(None, enough))
-    return (
-        words if words > enough or text.isascii() else words + sum(map(is_unspaced, _BEYOND_EUROPE.findall(text))) // 2
-    )
+    return words if words > enough or text.isascii() else words + sum(map(len, _UNSPACED_RUN.findall(text))) // 2

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from linkcbr.text.languages import fold
-from linkcbr.text.scripts import UNSPACED_RANGES, is_unspaced
+from linkcbr.text.scripts import UNSPACED, is_unspaced
 
 
 def is_letter(character: str) -> bool:
@@ -13,7 +13,7 @@ def is_letter(character: str) -> bool:
 
 
 _SEPARATORS = bytes(code if code > 127 or is_letter(chr(code)) else ord(" ") for code in range(256)).lower()
-_UNSPACED = re.compile("([" + "".join(f"{chr(low)}-{chr(high)}" for low, high in UNSPACED_RANGES) + "]{1,2})")
+_UNSPACED = re.compile(f"({UNSPACED}{{1,2}})")
 
 
 def words(text: str) -> list[str]:
