@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from itertools import repeat
 
 import Stemmer
 
@@ -66,7 +67,7 @@ def function_words(language: str | None) -> frozenset[str]:
 def guess_language(words: Iterable[str]) -> str | None:
     """The language whose function words are commonest among `words`, which are in lower case."""
     counts = Counter(words)
-    hits = {language: sum(counts[word] for word in known.split()) for language, known in _FUNCTION_WORDS.items()}
+    hits = {language: sum(map(counts.get, known.split(), repeat(0))) for language, known in _FUNCTION_WORDS.items()}
     best = max(hits, key=hits.__getitem__)
     return best if hits[best] * 20 > counts.total() else None
 
