@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from linkcbr.arrays import Array
 
-MAX_BYTES = 40_000_000  # of them all; a site of a thousand long pages computes nothing twice
+MAX_BYTES = 50_000_000  # of them all; a site of a thousand long pages computes nothing twice
 
 
 def derived(function: Callable[[Any], Array]) -> cached_property[Array]:

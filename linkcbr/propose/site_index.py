@@ -42,8 +42,9 @@ class IndexedBatch:
 
     batch: Batch
     mentions: Mentions
-    words: tuple[Sparse, Sparse]  # counts of the terms that are in some title, and TF-IDF vectors
-    symptoms: Sparse | None  # None: as they were learnt
+    counts: Sparse  # of the terms that are in some title
+    vectors: Sparse | None = None  # of TF-IDF; these two are None if they are as they were learnt
+    symptoms: Sparse | None = None
 
 
 class SiteIndex:
@@ -111,10 +112,7 @@ class SiteIndex:
     def _learn_precedents(self, batches: list[Batch], counts: list[Sparse]) -> None:
         mentions = list(in_threads(lambda batch: Mentions(batch, self.names, self.cues), batches))
         self.precedents = Precedents(self.names, self.graph, list(zip(batches, mentions, strict=True)))
-        self.batches = [
-            IndexedBatch(batch, found, (terms, self.topics.vectors.take(batch.numbers)), None)
-            for batch, found, terms in zip(batches, mentions, counts, strict=True)
-        ]
+        self.batches = list(map(IndexedBatch, batches, mentions, counts))
 
     def batches_of(self, site: Site, pages: Sequence[Page]) -> list[IndexedBatch]:
         """For pages that are new, or have changed since they were learnt."""
@@ -127,7 +125,7 @@ class SiteIndex:
         batch = Batch(corpus, numbers, [self.graph.edges_of(site, page) for page in pages], self.graph)
         counts = term_counts(corpus, len(self.vocabulary.terms))
         words = self.topics.of_titles(counts), self.topics.vectors_of(counts)
-        return IndexedBatch(batch, Mentions(batch, self.names, self.cues), words, self.symptoms_of(corpus))
+        return IndexedBatch(batch, Mentions(batch, self.names, self.cues), *words, self.symptoms_of(corpus))
 
     def batch_of(self, page: int) -> tuple[IndexedBatch, int]:
         """The batch that holds a learnt page, and its row there."""
@@ -143,7 +141,9 @@ class SiteIndex:
         """For the batch's pages in `rows`: the links they lack, or `as_drafts`, all as if they had none."""
         scores = self.cases.classify(indexed.batch.numbers[rows], indexed.symptoms and indexed.symptoms.take(rows))
         known = self.topics, self.targets, self.graph
-        pairs = Pairs(indexed.batch, rows, as_drafts, (*indexed.words, indexed.mentions.invited), scores, *known)
+        vectors = indexed.vectors or self.topics.vectors.take(indexed.batch.numbers)
+        words = indexed.counts, vectors, indexed.mentions.invited
+        pairs = Pairs(indexed.batch, rows, as_drafts, words, scores, *known)
         return find_candidates(indexed.mentions, pairs, self.names, self.precedents, self.topics, self.link_cases)
 
     def attributes(self, page: Page) -> dict[str, float]:

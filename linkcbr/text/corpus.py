@@ -53,15 +53,11 @@ class Corpus:
         page, start, end, style = _columns([p.spans for p in pages], "start", "end", "style")
         start, end = start + tokens.offsets[page], end + tokens.offsets[page]
         first, last = tokens.within(start, end)
-        self.in_code, self.in_emphasis, self.in_key = (
-            self.marks(first, last, style == wanted) >= 0 for wanted in (Style.CODE, Style.EMPHASIS, Style.KEY)
-        )
+        self._styled = {each: np.array([first, last], np.int32)[:, style == each] for each in Style}
         code = np.array([first, last, start, end], np.int32)[:, (style == Style.CODE) & (last > first)]
         # Spans are listed as they close. Only the outermost are kept.
         later_firsts = np.append(np.minimum.accumulate(code[0, ::-1])[::-1], len(tokens))[1:]
         self.code_spans = np.ascontiguousarray(code[:, code[0] < later_firsts])
-        emphasis = np.append(self.marks(first, last, style == Style.EMPHASIS), -1)
-        self.is_level = emphasis == np.roll(emphasis, 1)  # no emphasis begins or ends before this word
 
         self.link_first, self.link_last = self.place([page.links for page in pages])
         self.sizes = np.bincount(tokens.owner[self.kind != Kind.TEMPLATE], minlength=len(pages))
@@ -78,6 +74,24 @@ class Corpus:
     @derived
     def kind(self) -> Array:
         return np.repeat(self._block_kinds, self.block_sizes)
+
+    @derived
+    def in_code(self) -> Array:
+        return self.marks(*self._styled[Style.CODE]) >= 0
+
+    @derived
+    def in_emphasis(self) -> Array:
+        return self.marks(*self._styled[Style.EMPHASIS]) >= 0
+
+    @derived
+    def in_key(self) -> Array:
+        return self.marks(*self._styled[Style.KEY]) >= 0
+
+    @derived
+    def is_level(self) -> Array:
+        """No emphasis begins or ends before this word. With one more, for the end."""
+        emphasis = np.append(self.marks(*self._styled[Style.EMPHASIS]), -1)
+        return np.equal(emphasis, np.roll(emphasis, 1))
 
     @derived
     def in_link(self) -> Array:

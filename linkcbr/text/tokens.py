@@ -34,10 +34,12 @@ class Vocabulary:
         self.is_closed = False  # once a site is learnt, a stem or form that it never used is the unknown one
         self._hashes, self._word_of_hash = np.zeros(0, np.uint64), np.zeros(0, np.int32)  # sorted by hash
         self.spellings: list[str] = []
-        self.term_of = np.zeros(0, np.int32)  # these four have an entry for each word
+        self.term_of = np.zeros(0, np.int32)  # these have an entry for each word
         self.form_of = np.zeros(0, np.int32)
         self.shape_of = np.zeros(0, np.int8)
+        self.length_of = np.zeros(0, np.int32)
         self.is_function = np.zeros(0, bool)
+        self.is_unspaced = np.zeros(0, bool)
 
     def number(self, hashes: Array, spell: Callable[[Array], list[str]]) -> Array:
         """For distinct words by their sorted hashes. `spell` gives the letters of those at some places among them."""
@@ -55,6 +57,8 @@ class Vocabulary:
             self.form_of = np.append(self.form_of, self._numbered(self.forms, folded).astype(np.int32))
             self.shape_of = np.append(self.shape_of, np.fromiter(map(_shape, new), np.int8))
             self.is_function = np.append(self.is_function, np.fromiter(map(known.__contains__, folded), bool))
+            self.length_of = np.append(self.length_of, np.fromiter(map(len, new), np.int32))
+            self.is_unspaced = np.append(self.is_unspaced, [_class(ord(word[0])) == _UNSPACED for word in new])
         return numbers
 
     def number_terms(self, terms: list[str]) -> Array:
@@ -115,11 +119,9 @@ class Tokens:
     offsets: Array  # where each text begins
     bounds: Array  # text `t` is the words from `bounds[t]` up to `bounds[t + 1]`
     start: Array  # from here on, an entry for each word
-    end: Array
     gap: Array  # these two have one entry more, for the end
     in_address: Array  # the word goes on an address, a path or a tag: it follows "@", "/" or "#", or a bare dot
     word: Array
-    is_unspaced: Array
 
     def __len__(self) -> int:
         return len(self.start)
@@ -129,6 +131,14 @@ class Tokens:
         """Which text each word is in."""
         count = len(self.texts)
         return np.repeat(np.arange(count, dtype=np.int16 if count + 1 < 1 << 15 else np.int32), np.diff(self.bounds))
+
+    @derived
+    def end(self) -> Array:
+        return np.add(self.start, self.vocabulary.length_of.take(self.word))
+
+    @derived
+    def is_unspaced(self) -> Array:
+        return self.vocabulary.is_unspaced.take(self.word)
 
     @derived
     def term(self) -> Array:
@@ -189,7 +199,6 @@ class Split:
         self._offsets = np.cumsum([1, *(len(part) + 1 for part in texts)])
         self._gap = np.bitwise_or.reduceat(classes, np.append(0, end)) & (GAP_KINDS - 1)
         self._in_address = _in_address(points, start, self._gap)
-        self._is_unspaced = classes[start] >= _UNSPACED
         self._hashes, self._examples, self._which = _same_words(points * (classes >= _LETTER), start)
 
     def numbered(self, vocabulary: Vocabulary) -> Tokens:
@@ -201,8 +210,7 @@ class Split:
 
         word = vocabulary.number(self._hashes, spell).take(self._which)
         bounds = np.searchsorted(start, offsets.astype(start.dtype))
-        of_words = start, end, self._gap, self._in_address, word, self._is_unspaced
-        return Tokens(self._texts, vocabulary, offsets[:-1], bounds, *of_words)
+        return Tokens(self._texts, vocabulary, offsets[:-1], bounds, start, self._gap, self._in_address, word)
 
 
 def tokenize(texts: Sequence[str], vocabulary: Vocabulary) -> Tokens:
