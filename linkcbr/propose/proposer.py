@@ -24,6 +24,7 @@ from linkcbr.propose.site_index import IndexedBatch, SiteIndex
 from linkcbr.site import Site
 
 MAX_PAIRS = 600_000  # of a page and a target, scored at once; each takes about 60 bytes
+MAX_PARTS = 3  # of a batch, since each part repeats some work on all of its words
 
 Job = Callable[[], list[Proposal]]
 
@@ -51,7 +52,8 @@ class Proposer:
         jobs: list[Job] = []
         for indexed in self.index.batches:
             if rows := [row for row, page in enumerate(indexed.batch.corpus.pages) if page.name in names]:
-                parts = np.array_split(rows, math.ceil(len(rows) / math.ceil(MAX_PAIRS / self.index.graph.shape[1])))
+                count = min(math.ceil(len(rows) * self.index.graph.shape[1] / MAX_PAIRS), MAX_PARTS, len(rows))
+                parts = np.array_split(rows, count)
                 jobs += [partial(self._propose, indexed, part, wanted, as_drafts) for part in parts]
         return jobs
 
