@@ -1,13 +1,12 @@
 """Gathering every occurrence of a name on a site: pages' own names, the text of links, keywords, and parts of these."""
 
-from collections import defaultdict
+from array import array
 from collections.abc import Sequence
-from itertools import count
-from operator import itemgetter
+from itertools import chain
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, integers, ranges, sums_before
+from linkcbr.arrays import Array, Sparse, ranges, sums_before
 from linkcbr.model import Page
 from linkcbr.propose.index.graph import NOWHERE, LinkGraph, Role
 from linkcbr.propose.index.page_names import MAX_NAME_CHARACTERS, WHOLE_PAGE, Origin, own_names
@@ -24,17 +23,26 @@ class NameTexts:
     """Each page's own names and each link's text: the text, its origin, its page, its target, and its place."""
 
     def __init__(self, pages: Sequence[Page], graph: LinkGraph) -> None:
-        self.rows: list[tuple[str, Origin, int, int, int]] = []
+        self.numbers: dict[str, int] = {}  # of the distinct texts
+        self._rows = array("i")  # end to end, since a tuple for each would take ten times the memory
         self.fragments: list[str] = []
         for number, page in enumerate(pages):
-            self.rows += [(text, origin, number, number, block) for text, origin, block in own_names(page)]
-        edges = [(number, edge) for number, found in enumerate(graph.edges) for edge in found]
-        for number, edge in (*edges, *graph.accepted):
+            for text, origin, block in own_names(page):
+                self.add(text, origin, number, number, block)
+        edges = ((number, edge) for number, found in enumerate(graph.edges) for edge in found)
+        for number, edge in chain(edges, graph.accepted):
             if edge.target != NOWHERE and edge.role is not Role.NAVIGATION:
                 origin = Origin.LINK if edge.role is Role.PROSE else Origin.LISTED
                 origin = Origin.OWN_LINK if edge.target == number else origin
-                self.rows.append((edge.text[:MAX_NAME_CHARACTERS], origin, number, edge.target, len(self.fragments)))
+                self.add(edge.text[:MAX_NAME_CHARACTERS], origin, number, edge.target, len(self.fragments))
             self.fragments.append(edge.fragment)
+
+    def add(self, text: str, origin: Origin, page: int, target: int, place: int) -> None:
+        self._rows.fromlist([self.numbers.setdefault(text, len(self.numbers)), origin, page, target, place])
+
+    def columns(self) -> Array:
+        """One for each argument of `add`, with the texts as their numbers."""
+        return np.array(self._rows, np.int64).reshape(-1, 5).T
 
 
 class NameForms:
@@ -42,13 +50,9 @@ class NameForms:
 
     def __init__(self, texts: NameTexts, keywords: Sparse, vocabulary: Vocabulary) -> None:
         self.fragments, self._vocabulary = texts.fragments, vocabulary
-        rows = texts.rows + [
-            (vocabulary.word_for(term), Origin.KEYWORD, page, page, WHOLE_PAGE)
-            for page, term in zip(keywords.rows.tolist(), keywords.columns.tolist(), strict=True)
-        ]
-        origin, page_number, target, place = (integers(map(itemgetter(column), rows)) for column in range(1, 5))
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        text = integers(map(numbers.__getitem__, map(itemgetter(0), rows)))
+        for page, term in zip(keywords.rows.tolist(), keywords.columns.tolist(), strict=True):
+            texts.add(vocabulary.word_for(term), Origin.KEYWORD, page, page, WHOLE_PAGE)
+        numbers, (text, origin, page_number, target, place) = texts.numbers, texts.columns()
         self.tokens = tokens = tokenize(list(numbers), vocabulary)
 
         has_parts, is_title = np.isin(origin, _HAS_PARTS), origin == Origin.TITLE
