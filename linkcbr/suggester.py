@@ -1,5 +1,6 @@
 """Which proposals a site gets: scored or taken from the cache, put in order, and remembered once they are shown."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,15 @@ from msgspec.structs import replace
 
 from linkcbr.config import Settings
 from linkcbr.model import Proposal
-from linkcbr.propose.order import USUAL_TOP, Wanted, best_first, first_of_each, inbound_threshold, wanted_for
+from linkcbr.propose.order import (
+    FIRST_LINKS,
+    USUAL_TOP,
+    Wanted,
+    best_first,
+    first_of_each,
+    inbound_threshold,
+    wanted_for,
+)
 from linkcbr.propose.outdated import is_reworded
 from linkcbr.read.documents import DocumentReader
 from linkcbr.site import Site
@@ -27,6 +36,7 @@ class _SavedProposals(Struct):
 
 class _Scored(Struct):
     proposals: list[Proposal]
+    linkers: dict[str, list[str]]  # for each target, the pages that might link to it at `FIRST_LINKS` or more
     until: float  # when one of the pages expires
 
 
@@ -36,7 +46,7 @@ class Suggester:
     def __init__(self, work: Workspace) -> None:
         self._work, self._settings, self._feedback = work, work.settings, work.feedback
         self._shown = Shown(work.cache)
-        self._last_run: list[Proposal] | None = None
+        self._last_run: _Scored | None = None
         self._is_last = False  # the question is one after which a command ends
 
     def suggest(self) -> list[Proposal]:
@@ -104,7 +114,7 @@ class Suggester:
     def _is_cacheable(self) -> bool:
         return self._work.cache.folder is not None and self._settings.source is None and not self._work.is_behind
 
-    def _whole_site(self) -> list[Proposal] | None:
+    def _whole_site(self) -> _Scored | None:
         """From the cache. Failing that, it is scored for later runs, unless only a part was asked about."""
         work, site = self._work, self._work.site
         key = work.key(replace(work.settings, top=None), str(Path.cwd()))
@@ -112,18 +122,24 @@ class Suggester:
         if saved and work.clock() < saved.until:
             work.next_expiry = saved.until
             work.positions(site).trust(saved.proposals)
-            return saved.proposals
+            return saved
         if work.page or work.location.part:
             return None
-        found = work.engine().propose(site, site.pages, Wanted(work.settings.min_probability), self._is_last)
-        found = work.positions(site).of_phrases(found)
-        work.cache.save("scored", key, _Scored(found, work.next_expiry))
-        return found
+        least, linkers = work.settings.min_probability, defaultdict(list)
+        wanted = Wanted(min(least, FIRST_LINKS), bare_below=least)
+        found = work.engine().propose(site, site.pages, wanted, self._is_last)
+        for proposal in found:
+            linkers[proposal.target].append(proposal.page)
+        likely = work.positions(site).of_phrases([proposal for proposal in found if proposal.probability >= least])
+        work.cache.save("scored", key, saved := _Scored(likely, linkers, work.next_expiry))
+        return saved
 
     def _scored(self, names: Iterable[str], wanted: Wanted) -> list[Proposal]:
-        if self._last_run is not None and wanted.min_probability == self._settings.min_probability:
+        if (last := self._last_run) and wanted.min_probability == self._settings.min_probability:
             asked = set(names)
-            return [p for p in self._last_run if p.page in asked and wanted.target in (None, p.target)]
+            return [p for p in last.proposals if p.page in asked and wanted.target in (None, p.target)]
+        if last and wanted.target and wanted.min_probability >= FIRST_LINKS:
+            names = filter(set(last.linkers.get(wanted.target, ())).__contains__, names)
         has_opinions = self._feedback.fingerprint() or self._settings.triage.patterns  # these may free top places
         wanted = wanted._replace(top=None) if has_opinions else wanted
         return self._work.engine().propose(self._work.site, names, wanted, self._is_last)

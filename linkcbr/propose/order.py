@@ -23,6 +23,7 @@ class Wanted(NamedTuple):
     target: str | None = None
     uncapped: frozenset[str] = frozenset()  # pages for which `top` does not hold
     as_new_text: bool = False  # no author has gone over the pages for links yet
+    bare_below: float = 0  # a proposal less likely than this gets only its page, its target and its probability
 
     def limit(self, page: str) -> int | None:
         """The most proposals for this page."""

@@ -89,7 +89,10 @@ class Proposer:
             name, neighbours = corpus.pages[page].name, nearest_first[near.bounds[page] : near.bounds[page + 1]]
             fitting = (choice for choice in choices if not self._names_own_page(indexed.batch, choice))
             for choice in islice(fitting, wanted.limit(name)):
-                if wanted.target in (None, self.index.graph.names[choice.target]):
+                target = self.index.graph.names[choice.target]
+                if choice.probability < wanted.bare_below:
+                    yield Proposal("", name, target, None, None, choice.probability)
+                elif wanted.target in (None, target):
                     yield self._proposal(indexed.batch, candidates, choice, neighbours)
 
     def _names_own_page(self, batch: Batch, choice: Choice) -> bool:

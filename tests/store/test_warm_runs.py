@@ -37,6 +37,11 @@ def test_so_is_the_same_question_after_a_rejection(site, monkeypatch):
     assert first.id not in [p.id for p in after] and after == Assistant(site, cache=False).suggest()
 
 
+def test_each_page_gets_the_same_links_to_it_as_without_a_cache(site):
+    for page in (site / "docs").rglob("*.md"):
+        assert Assistant(page).suggest() == Assistant(page, cache=False).suggest()
+
+
 def answers(assistant):
     proposals = assistant.propose(min_probability=0.02)
     explained = [assistant.explain(each.id) for each in proposals[:5]]
