@@ -27,6 +27,11 @@ def can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1 and cores() > 1
 
 
+def can_fork_for_numpy() -> bool:
+    """Unless numpy is held to one thread, each process would start one for every core."""
+    return can_fork() and os.environ.get("OPENBLAS_NUM_THREADS") == "1"
+
+
 def in_processes(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """`map(function, items)` in forked processes, or in threads where forking is not safe.
 

@@ -10,7 +10,7 @@ from operator import call
 from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Page, Proposal
-from linkcbr.parallel import can_fork, cores, in_processes, in_threads
+from linkcbr.parallel import can_fork_for_numpy, cores, in_processes, in_threads
 from linkcbr.propose.index.editions import Edition, Editions, is_learnt, may_be_source, may_be_target
 from linkcbr.propose.index.graph import Accepted
 from linkcbr.propose.index.lexicon import Lexicon
@@ -104,7 +104,7 @@ class Engine:
         """Learning a small edition keeps only one core busy, so each process learns its own where it may."""
         sizes = {edition: sum(len(page.text) for page in pages) for edition, pages in asked.items()}
         total = sum(sizes.values())
-        forks = total > WORTH_FORKING_CHARACTERS and can_fork()
+        forks = total > WORTH_FORKING_CHARACTERS and can_fork_for_numpy()
         jobs: list[Job] = []
         for edition in sorted(sizes, key=sizes.__getitem__, reverse=True):
             names = {page.name for page in asked[edition]}

@@ -21,6 +21,7 @@ def site(tmp_path):
 def test_a_site_beyond_a_limit_gets_the_same_proposals(site, monkeypatch, limit):
     expected = Assistant(site, cache=False).suggest()
     monkeypatch.setattr(f"linkcbr.{limit}", 1)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     assistant = Assistant(site, cache=False)
     assert expected and assistant.suggest() == expected
     assert assistant.explain(expected[0].id).evidence.influences
