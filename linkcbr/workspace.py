@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from linkcbr.audit.broken import LinkChecker, misread
 from linkcbr.config import Settings, load_settings, with_overrides
@@ -163,9 +163,8 @@ class Workspace:
         is_as_on_disk = not (self._is_reworded or self.sources.has_buffers or isinstance(self.reader, DocumentReader))
         if not (is_first and is_as_on_disk) or sum(len(page.text) for page in pages) > MAX_KEPT_CHARACTERS:
             return NOT_KEPT
-        given = [self.settings, *(field for page in pages for field in astuple(page))]
         key = self.key(replace(self.settings, top=None, min_probability=0), str(self.next_expiry))
-        return Learnt(self.cache, key, given)
+        return Learnt(self.cache, key)
 
     def key(self, settings: Settings, more: str) -> str:
         """For the cache: all that learning depends on."""

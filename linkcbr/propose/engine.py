@@ -7,6 +7,8 @@ from functools import partial
 from itertools import chain
 from operator import call
 
+from msgspec.structs import astuple
+
 from linkcbr.config import Settings
 from linkcbr.errors import LinkcbrError
 from linkcbr.model import Page, Proposal
@@ -53,7 +55,8 @@ class Engine:
         if edition not in self._indexes:
             pages, known = self.editions.pages.get(edition, []), (self._settings, self._now, self.accepted)
             learn = partial(SiteIndex, self.site, pages, edition, *known, self._lexicon)
-            self._indexes[edition] = self._learnt.get(f"index of {edition}", SiteIndex, learn)
+            given = [self._settings, *(field for page in pages for field in astuple(page))]
+            self._indexes[edition] = self._learnt.get(f"index of {edition}", SiteIndex, learn, given)
         return self._indexes[edition]
 
     def proposer(self, edition: Edition) -> Proposer:

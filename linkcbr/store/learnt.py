@@ -11,23 +11,23 @@ Value = TypeVar("Value")
 
 
 class Learnt:
-    """`key` says what is learnt from. `given` are large objects that every run with that key has, in one order."""
+    """`key` says what is learnt from."""
 
-    def __init__(self, cache: Cache, key: str, given: Sequence[object]) -> None:
-        self._cache, self._key, self._given = cache, key, given
+    def __init__(self, cache: Cache, key: str) -> None:
+        self._cache, self._key = cache, key
 
-    def get(self, name: str, kind: type[Value], learn: Callable[[], Value]) -> Value:
-        """From the cache, or else learnt now and saved."""
+    def get(self, name: str, kind: type[Value], learn: Callable[[], Value], given: Sequence[object] = ()) -> Value:
+        """From the cache, or else learnt now and saved. `given` are large parts of it that the caller always has."""
         if self._cache.folder is None:
             return learn()
         file = f"learnt-{digest(name)}"
         data = self._cache.load_bytes(file, self._key)
-        if data and isinstance(saved := unpack(data, self._given), kind):
+        if data and isinstance(saved := unpack(data, given), kind):
             return saved
         value = learn()
         with suppress(UnicodeEncodeError):  # a file's name need not be text
-            self._cache.save_bytes(file, self._key, pack(value, self._given))
+            self._cache.save_bytes(file, self._key, pack(value, given))
         return value
 
 
-NOT_KEPT = Learnt(Cache(None), "", ())
+NOT_KEPT = Learnt(Cache(None), "")
