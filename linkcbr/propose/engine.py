@@ -25,6 +25,7 @@ from linkcbr.site import Site
 from linkcbr.store.learnt import NOT_KEPT, Learnt
 
 WORTH_FORKING_CHARACTERS = 3_000_000
+MIN_KEPT_SHARE = 0.2  # of the site's pages
 
 
 class Engine:
@@ -56,16 +57,21 @@ class Engine:
             pages, known = self.editions.pages.get(edition, []), (self._settings, self._now, self.accepted)
             learn = partial(SiteIndex, self.site, pages, edition, *known, self._lexicon)
             given = [self._settings, *(field for page in pages for field in astuple(page))]
-            self._indexes[edition] = self._learnt.get(f"index of {edition}", SiteIndex, learn, given)
+            self._indexes[edition] = self._kept(edition).get(f"index of {edition}", SiteIndex, learn, given)
         return self._indexes[edition]
 
     def proposer(self, edition: Edition) -> Proposer:
         """Fits the ranker to the edition on first use."""
         if edition not in self._proposers:
             index, prior = self.index(edition), self._ranker or shipped_ranker()
-            ranker = self._learnt.get(f"ranker of {edition}", Ranker, lambda: prior.fitted(own_examples(index)))
+            ranker = self._kept(edition).get(f"ranker of {edition}", Ranker, lambda: prior.fitted(own_examples(index)))
             self._proposers[edition] = Proposer(index, ranker)
         return self._proposers[edition]
+
+    def _kept(self, edition: Edition) -> Learnt:
+        """One of many translations is quick to learn again, and all of them together would fill the cache."""
+        is_major = len(self.editions.pages.get(edition, ())) >= MIN_KEPT_SHARE * len(self.site.pages)
+        return self._learnt if is_major or len(self.editions.pages) == 1 else NOT_KEPT
 
     def proposer_of(self, name: str) -> Proposer:
         """The one that learnt this page."""
