@@ -38,7 +38,8 @@ def main() -> None:
             former = Former(links, former_names(clone, entry["commit"], site.pages))
         return examples_of(site, former)
 
-    sites = [joined(parts) for parts in in_processes(of_site, site_folders(arguments.sites)) if parts]
+    folders = [each for each in site_folders(arguments.sites) if LISTED.get(each.name, {}).get("mender", True)]
+    sites = [joined(parts) for parts in in_processes(of_site, folders) if parts]
     if arguments.leave_out:
         network = train(joined([site for number, site in enumerate(sites) if number % 3]))
         report([outcomes(network, site) for site in sites[::3]])

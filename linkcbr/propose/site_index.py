@@ -16,7 +16,7 @@ from linkcbr.config import Settings
 from linkcbr.model import Page
 from linkcbr.parallel import both, in_threads
 from linkcbr.propose.candidates.candidates import Candidates, find_candidates
-from linkcbr.propose.candidates.pair_features import Pairs
+from linkcbr.propose.candidates.pairs import Pairs
 from linkcbr.propose.candidates.precedents import Precedents
 from linkcbr.propose.index.batch import Batch
 from linkcbr.propose.index.cues import Cues
@@ -27,11 +27,11 @@ from linkcbr.propose.index.mentions import Mentions
 from linkcbr.propose.index.name_sources import NameForms, NameTexts
 from linkcbr.propose.index.names import Names
 from linkcbr.propose.index.targets import Targets
-from linkcbr.propose.index.topics import Topics, term_counts
+from linkcbr.propose.index.topics import Topics, path_words, term_counts
 from linkcbr.read.template import Template
 from linkcbr.site import Site
 from linkcbr.text.corpus import Corpus, corpora_of
-from linkcbr.text.tokens import Vocabulary
+from linkcbr.text.tokens import Vocabulary, tokenize
 
 BLANK = Page("", "")  # learnt with the others, and stands for any page that is new since
 
@@ -85,7 +85,7 @@ class SiteIndex:
     def _describe_pages(self, corpora: list[Corpus], counts: list[Sparse]) -> None:
         is_allowed = np.full(self.graph.shape[1], self._settings.outside_links)
         is_allowed[: len(self.pages)] = [page is not BLANK and may_be_target(page, self._now) for page in self.pages]
-        self.topics = Topics(corpora, counts)
+        self.topics = Topics(corpora, counts, tokenize(list(map(path_words, self.pages)), self.vocabulary))
         self.targets = Targets(self.pages, corpora, self.graph, is_allowed)
 
     def _batches(self, corpora: list[Corpus]) -> list[Batch]:

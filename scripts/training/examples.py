@@ -110,7 +110,7 @@ def one_round(site: Site, keep: float, lexicon: Lexicon, rng: random.Random) -> 
         inside = truth.prose.where(truth.prose.columns < graph.page_count)
         weights *= np.where(inside.row_counts[found.page] > 0, 1, UNLINKED_WEIGHT)
         weights *= np.where(np.array([page.name in new for page in whole])[found.page], NEW_WEIGHT, 1)
-        yield Examples(found, labels.pair, weights.astype(np.float32), labels.phrase)
+        yield Examples(halved(found), labels.pair, weights.astype(np.float32), labels.phrase)
 
 
 def examples_of(site: Site, lexicon: Lexicon) -> list[Examples]:
@@ -120,8 +120,11 @@ def examples_of(site: Site, lexicon: Lexicon) -> list[Examples]:
     links = sum(float(each.pair_weights @ each.pair_labels) for each in examples)
     for each in examples:
         each.pair_weights *= (SITE_LINKS / (links + SITE_LINKS / 4)) ** 0.6
-        for features in (each.candidates.pair_features, each.candidates.phrase_features):
-            features.update(
-                {name: values.astype(np.float16) for name, values in features.items() if values.itemsize > 2}
-            )
     return examples
+
+
+def halved(found: Candidates) -> Candidates:
+    """In half the precision, as the candidates of all sites are kept at once."""
+    for features in (found.pair_features, found.phrase_features):
+        features.update({name: values.astype(np.float16) for name, values in features.items() if values.itemsize > 2})
+    return found

@@ -14,17 +14,17 @@ from linkcbr.propose.rank.network import Network, logistic
 from linkcbr.propose.rank.ranker import Ranker
 from training.examples import Examples
 
-MADE = 0.92  # of the links that an author would want, the share that they did make
 BATCH_SIZE = 512
 
 
 @dataclass(frozen=True)
 class Recipe:
-    hidden_units: tuple[int, ...] = (80, 32)
-    epochs: float = 7
-    step_size: float = 0.003
-    decay: float = 0.1
-    noise: float = 0.65  # added to each input, in standard deviations
+    hidden_units: tuple[int, ...] = (48, 24)
+    epochs: float = 12
+    step_size: float = 0.005
+    decay: float = 0.2
+    noise: float = 0.45  # added to each input, in standard deviations
+    made: float = 0.92  # of the links that an author would want, the share that they did make
     without: tuple[Group, ...] = ()  # for an ablation
 
 
@@ -86,7 +86,7 @@ def _descend(inputs: Array, labels: Array, weights: Array, noise: Array, recipe:
     """The layers, by Adam with weight decay."""
     sizes = [inputs.shape[1], *recipe.hidden_units, 1]
     layers = [np.vstack([rng.normal(0, a**-0.5, (a, b)), np.zeros(b)]).astype(np.float32) for a, b in pairwise(sizes)]
-    layers[-1][-1] = -4
+    layers[-1][-1] = np.log(np.average(labels, weights=weights) + 1e-6)
     speeds, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     noises = (rng.normal(0, 1, (8 * BATCH_SIZE, sizes[0])) * noise).astype(np.float32)
     steps = max(int(recipe.epochs * len(labels)) // BATCH_SIZE, 2)
@@ -96,8 +96,8 @@ def _descend(inputs: Array, labels: Array, weights: Array, noise: Array, recipe:
         for layer in layers[:-1]:
             seen.append(np.maximum(seen[-1] @ layer[:-1] + layer[-1], 0))
         chance, is_link = logistic(seen[-1] @ layers[-1][:-1] + layers[-1][-1]), labels[at, None]
-        # The slope of the log loss of MADE * chance: a likely link that is not there may simply be missing.
-        error = (1 - chance) * ((1 - is_link) * MADE * chance / (1 - MADE * chance + 1e-6) - is_link)
+        # The slope of the log loss of made * chance: a likely link that is not there may simply be missing.
+        error = (1 - chance) * ((1 - is_link) * recipe.made * chance / (1 - recipe.made * chance + 1e-6) - is_link)
         error *= weights[at, None] / BATCH_SIZE
         rate = recipe.step_size * min(step / 200, 1 - step / steps)
         for layer, below, speed, square in reversed(list(zip(layers, seen, speeds, squares, strict=True))):

@@ -13,7 +13,7 @@ from linkcbr.propose.index.lexicon import GAP_NAMES, Lexicon, Trait, is_english
 from linkcbr.propose.site_index import SiteIndex
 from linkcbr.text.tokens import LOWER, SPACE
 
-MIN_SITES = 7  # a word that fewer sites use is left out, so the lexicon holds nothing of any one site
+MIN_SITES = 12  # a word that fewer sites use is left out, so the lexicon holds nothing of any one site
 SITE_VOICE = 10  # the most cases that one site adds for one word
 SMOOTHING = 8  # cases that a word is taken to have had at the usual rate
 ARTICLES = ("the", "a", "an", "your", "our", "its", "their")

@@ -3,7 +3,8 @@
 import csv
 import hashlib
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,14 +16,16 @@ from linkcbr.names import bare_path
 from linkcbr.propose.candidates.candidates import Candidates
 from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.rank.inputs import worth_inputs
-from linkcbr.propose.rank.network import Network, logistic
+from linkcbr.propose.rank.network import Network
 from linkcbr.propose.rank.ranker import Ranker
 from linkcbr.propose.rank.training import Truth, own_examples
 from linkcbr.propose.site_index import IndexedBatch, SiteIndex
+from training.examples import halved
+from training.learning import Part, Recipe, train
 
 LABELS_FILE = Path(__file__).with_name("worth.tsv")
-WRONG_WEIGHT = 3  # a link in the wrong sense does more harm than a pointless one
-PULL, NEWTON_STEPS = 200, 6
+WRONG_WEIGHT = 4  # a link in the wrong sense does more harm than a pointless one
+RECIPE = Recipe(hidden_units=(48,), epochs=50, step_size=0.003, decay=0.5, noise=0.5, made=1)
 
 
 class Labelled(NamedTuple):
@@ -59,7 +62,8 @@ def labels_of(site: str) -> dict[tuple[str, str], str]:
 
 
 def labelled(site: str, index: SiteIndex) -> LabelledSite:
-    return LabelledSite(own_examples(index), [_labelled(labels_of(site), index, each) for each in index.batches])
+    batches = [_labelled(labels_of(site), index, each) for each in index.batches]
+    return LabelledSite([(halved(found), truth) for found, truth in own_examples(index)], batches)
 
 
 def _labelled(labels: dict[tuple[str, str], str], index: SiteIndex, indexed: IndexedBatch) -> Labelled:
@@ -73,32 +77,16 @@ def _labelled(labels: dict[tuple[str, str], str], index: SiteIndex, indexed: Ind
         start, end = np.array([tokens.start[found.first[at]], tokens.end[found.last[at] - 1]]) - tokens.offsets[page]
         if (key := (keys[found.pair[at]], phrase_key(corpus.pages[page].text[start:end]))) in labels:
             matches.setdefault(key, at)
-    return Labelled(found, np.array(list(matches.values()), int), [labels[key] for key in matches])
+    return Labelled(halved(found), np.array(list(matches.values()), int), [labels[key] for key in matches])
 
 
-def learn_worth(sites: Iterable[LabelledSite], ranker: Ranker, without: Collection[Group] = ()) -> Network:
-    """Logistic regression: there are too few labels for a hidden layer."""
-    names, inputs, labels = worth_examples(sites, ranker)
-    mean, scale = inputs.mean(axis=1), 1 / (inputs.std(axis=1) + 0.1)
-    scale *= [not any(kind.has(name) for kind in without) for name in names]
-    seen = np.vstack([(inputs - mean[:, None]) * scale[:, None], np.ones(len(labels))])
-    is_worth, weights = labels == "worth", np.where(labels == "wrong", WRONG_WEIGHT, 1)
-    pull, found = np.append(np.full(len(names), PULL), 1), np.zeros(len(seen))
-    for _ in range(NEWTON_STEPS):
-        chance = logistic(found @ seen)
-        curvature = (seen * weights * chance * (1 - chance)) @ seen.T + np.diag(pull)
-        found -= np.linalg.solve(curvature, seen @ (weights * (chance - is_worth)) + pull * found)
-    output = np.append(found[:-1] * scale, found[-1] - found[:-1] @ (scale * mean))
-    return Network(names, [], output.astype(np.float32), mean.astype(np.float32))
+def learn_worth(sites: Iterable[LabelledSite], ranker: Ranker, without: tuple[Group, ...] = ()) -> Network:
+    return train(_parts(sites, ranker), replace(RECIPE, without=without))
 
 
-def worth_examples(sites: Iterable[LabelledSite], ranker: Ranker) -> tuple[tuple[str, ...], Array, Array]:
-    """The features' names, a column of inputs for each labelled proposal, and its label."""
-    inputs, labels = [], []
+def _parts(sites: Iterable[LabelledSite], ranker: Ranker) -> Iterator[Part]:
     for site in sites:
         fitted = ranker.fitted(site.own_examples)
         for found, phrases, known in site.batches:
-            features = worth_inputs(found, *fitted.link_chances(found), phrases)
-            inputs.append(np.array(list(features.values()), float))
-            labels += known
-    return tuple(features), np.hstack(inputs), np.array(labels)
+            features, labels = worth_inputs(found, *fitted.link_chances(found), phrases), np.array(known, str)
+            yield Part(features, labels == "worth", np.where(labels == "wrong", WRONG_WEIGHT, 1), np.ones(len(labels)))

@@ -1,6 +1,6 @@
 """The links that some pages might make, each with its features."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from linkcbr.arrays import Array, Features, Sparse, distinct, integers, largest_
 from linkcbr.cbr.link_cases import LinkCases
 from linkcbr.propose.candidates.context_features import context_features, link_case_features, subject_features
 from linkcbr.propose.candidates.groups import Group
-from linkcbr.propose.candidates.pair_features import Pairs
+from linkcbr.propose.candidates.pair_features import pair_features
+from linkcbr.propose.candidates.pairs import Pairs
 from linkcbr.propose.candidates.phrase_features import phrase_features
 from linkcbr.propose.candidates.precedents import Precedents
 from linkcbr.propose.candidates.shortlist import Phrases, is_within_longer, shortlist
@@ -42,41 +43,39 @@ class Candidates:
     page_links: Array  # for each page of the batch, how many links of any kind its content has
     neighbours: Sparse  # for each page of the batch, how alike its nearest pages are
 
-    def without_features(self) -> "Candidates":
-        return replace(self, pair_features={}, phrase_features={})
-
 
 def find_candidates(
     mentions: Mentions, pairs: Pairs, names: Names, precedents: Precedents, topics: Topics, cases: LinkCases
 ) -> Candidates:
     """The pairs that have a phrase, and each page's nearest targets as "see also"."""
-    phrases, nearest, width = shortlist(mentions, pairs, names, precedents), pairs.nearest(), pairs.is_open.shape[1]
+    phrases, nearest, width = shortlist(mentions, pairs, names, precedents), pairs.see_also(), pairs.is_open.shape[1]
     mention, sense, page = phrases.mention, phrases.sense, pairs.numbers[phrases.row]
     placed = phrases.row * width + names.target[sense]
     keys = distinct(np.append(placed, nearest.rows * width + nearest.columns))
     pair, (row, target) = np.searchsorted(keys, placed), np.divmod(keys, width)
-    pair_features = pairs.features(row, target)
+    of_pairs = pair_features(pairs, row, target)
     sentence = mentions.corpus.tokens.sentences_of(mentions.first[mention])
     inside, around = keywords_at(mentions.corpus, mentions.first[mention], mentions.last[mention])
-    inbound = np.expm1(pair_features["graph: log1p inbound"][pair])
+    inbound = np.expm1(of_pairs["graph: log1p inbound"][pair])
     features = (
         phrase_features(mentions, mention, pairs.as_drafts)
         | precedents.features(page, sense, mentions, mention)
         | context_features(inside, around, target[pair], topics)
-        | subject_features(inside, mentions.page[mention], mentions.corpus, pairs.vectors)
+        | subject_features(inside, around, mentions.page[mention], mentions.corpus, pairs.vectors)
         | link_case_features(np.hstack([around, inside]), page, target[pair], inbound, cases)
         | _rough_features(mentions, phrases, pair, sentence)
     )
     fits = {
-        "cosine": pair_features["topics: sqrt cosine"][pair],
-        "context": features["context: sqrt around in target"] + features["context: sqrt around in title"],
+        "pair": of_pairs["rough: sqrt pair score"][pair] + of_pairs["topics: sqrt path in page"][pair],
+        "context": np.sum([features[f"context: sqrt around in {place}"] for place in ("target", "title", "path")], 0),
     }
     features |= _rival_features(mentions, phrases, pair, fits) | _longer_names(mentions, mention, pairs, precedents)
+    features |= Group.CONTEXT.of({"share of title anywhere": _best_of(pair, features["context: share of title here"])})
     near = pairs.near
     return Candidates(
         page=pairs.rows[row],
         target=target,
-        pair_features=pair_features,
+        pair_features=of_pairs,
         pair=pair,
         mention=mention,
         sense=sense,

@@ -2,43 +2,52 @@
 
 import numpy as np
 
-from linkcbr.arrays import Array, Features, Sparse
+from linkcbr.arrays import Array, Features, HashLookup, Sparse
 from linkcbr.cbr.link_cases import LinkCases
 from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.index.context import AROUND
 from linkcbr.propose.index.topics import Topics
 from linkcbr.text.corpus import Corpus
 
+CLOSE = 4  # keywords on each side of a phrase, among which the rest of a title is looked for
+
 
 def context_features(inside: Array, around: Array, target: Array, topics: Topics) -> Features:
     """How rare the phrase's words are, and how much they and the words around them are the target's."""
     rarity = topics.rarity[inside] * (inside != 0) / topics.rarity.max()
-    around_in_text, around_in_title = topics.weights_in(target, around)
-    inside_in_text, inside_in_title = topics.weights_in(target, inside)
+    around_in_text, around_in_title, around_in_path = topics.weights_in(target, around)
+    inside_in_text, inside_in_title, inside_in_path = topics.weights_in(target, inside)
+    close = np.sort(np.hstack([inside, around[:, :CLOSE], around[:, AROUND : AROUND + CLOSE]]), axis=1)
+    close[:, 1:] *= close[:, 1:] != close[:, :-1]  # each word once
     return Group.CONTEXT.of(
         {
             "rarity": rarity.sum(axis=1),
             "greatest rarity": rarity.max(axis=1),
-            "sqrt around in target": np.sqrt(around_in_text.sum(axis=1)),
-            "sqrt around in title": np.sqrt(around_in_title.sum(axis=1)),
-            "sqrt word before in target": np.sqrt(around_in_text[:, 0]),
-            "sqrt word after in target": np.sqrt(around_in_text[:, AROUND]),
-            "sqrt phrase in target": np.sqrt(inside_in_text.sum(axis=1)),
-            "sqrt phrase in title": np.sqrt(inside_in_title.sum(axis=1)),
+            "sqrt around in target": np.sqrt(around_in_text),
+            "sqrt around in title": np.sqrt(around_in_title),
+            "sqrt around in path": np.sqrt(around_in_path),
+            "sqrt phrase in target": np.sqrt(inside_in_text),
+            "sqrt phrase in title": np.sqrt(inside_in_title),
+            "sqrt phrase in path": np.sqrt(inside_in_path),
+            "share of title here": topics.weights_in(target, close)[1],
         }
     )
 
 
-def subject_features(inside: Array, page: Array, corpus: Corpus, vectors: Sparse) -> Features:
-    """How much the phrase is the subject of the page that it stands on."""
+def subject_features(inside: Array, around: Array, page: Array, corpus: Corpus, vectors: Sparse) -> Features:
+    """How much the phrase and the words around it are the subject of the page that they stand on."""
     titles = Sparse.marking(corpus.titles.owner, corpus.title_topic, vectors.shape)
-    row, column = np.nonzero(inside)
-    cells, count = (page[row].astype(np.int64), inside[row, column]), len(inside)
+
+    def summed(weights: Sparse, terms: Array) -> Array:
+        keys = page.astype(np.int64)[:, None] * weights.shape[1] + terms
+        found = HashLookup(weights.rows * weights.shape[1] + weights.columns, weights.values).get(keys.ravel())
+        return (found.reshape(terms.shape) * (terms != 0)).sum(axis=1)
+
     return Group.CONTEXT.of(
         {
-            "sqrt phrase in page": np.sqrt(np.bincount(row, vectors.at(*cells), count)),
-            "share in page's title": np.bincount(row, titles.at(*cells), count)
-            / np.bincount(row, minlength=count).clip(min=1),
+            "sqrt around in page": np.sqrt(summed(vectors, around)),
+            "sqrt phrase in page": np.sqrt(summed(vectors, inside)),
+            "share in page's title": summed(titles, inside) / np.count_nonzero(inside, axis=1).clip(min=1),
         }
     )
 

@@ -6,7 +6,7 @@ from linkcbr.arrays import Array, Features, sums_before
 from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.index.lexicon import Trait
 from linkcbr.propose.index.mentions import Mentions
-from linkcbr.text.tokens import CAPITALISED, LOWER, NUMBER, QUOTE, SPACE
+from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, SPACE
 
 
 def phrase_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
@@ -53,25 +53,22 @@ def _of_neighbours(mentions: Mentions, chosen: Array, pointers: Array) -> Featur
         np.append(~tokens.is_function, False),
         np.append(tokens.shape, LOWER),
     )
-    before, second_before, after, second_after = mentions.cues.around(tokens, first, last)
+    before, second_before, after, _ = mentions.cues.around(tokens, first, last)
     return {
         "starts sentence": tokens.starts_sentence[first],
         "ends sentence": tokens.starts_sentence[last],
         "glued before": tokens.is_glued[mentions.first[chosen]],
         "glued after": tokens.is_glued[mentions.last[chosen]],
-        "quoted": (tokens.gap[first] & tokens.gap[last] & QUOTE) != 0,
         "content word before": is_plain[first] & is_content[first - 1],
         "content word after": is_plain[last] & is_content[last],
         "capital before": is_plain[first] & (shape[first - 1] != LOWER) & ~tokens.starts_sentence[first - 1],
         "capital after": is_plain[last] & (shape[last] != LOWER),
-        "after to": is_plain[first] & mentions.cues.is_to[tokens.term[first - 1]],
         "log cue before": before,
         "log second cue before": second_before,
         "log cue after": after,
-        "log second cue after": second_after,
+        "log merit of all mentions": np.log(np.bincount(mentions.group, mentions.merit)[mentions.group[chosen]]),
         "pointer before": _count(pointers, first - 3, first) > 0,
         "pointer inside": _count(pointers, first, last) > 0,
-        "pointer after": _count(pointers, last, last + 1) > 0,
     }
 
 
@@ -81,7 +78,7 @@ def _by_lexicon(mentions: Mentions, chosen: Array) -> Features:
     first, last = mentions.first[chosen], mentions.last[chosen]
     wide_first, wide_last = mentions.wide_first[chosen], mentions.wide_last[chosen]
     opening, closing = cues.forms(tokens, first), cues.forms(tokens, last - 1)
-    before, second_before, after, second_after = cues.usually_around(tokens, wide_first, wide_last)
+    before, second_before, after, _ = cues.usually_around(tokens, wide_first, wide_last)
     following = cues.forms(tokens, np.minimum(wide_last, len(tokens) - 1)) * (tokens.gap[wide_last] <= SPACE)
     preceding = cues.forms(tokens, wide_first - 1) * (tokens.gap[wide_first] <= SPACE)
     return {
@@ -89,8 +86,6 @@ def _by_lexicon(mentions: Mentions, chosen: Array) -> Features:
         "log cue before": before,
         "log second cue before": second_before,
         "log cue after": after,
-        "log second cue after": second_after,
-        "log first word in links": cues.trait(Trait.INSIDE, opening),
         "log last word in links": cues.trait(Trait.INSIDE, closing),
         "log next word in links": cues.trait(Trait.INSIDE, following),
         "sentence invites": mentions.invitations[tokens.sentences_of(first)],
@@ -98,7 +93,6 @@ def _by_lexicon(mentions: Mentions, chosen: Array) -> Features:
         "sites using it plain": np.minimum(*(cues.trait(Trait.SITES_PLAIN, each) for each in (opening, closing))),
         "last word is noun": cues.trait(Trait.NOUN, closing),
         "first word is verb": cues.trait(Trait.VERB, opening),
-        "last word is verb": cues.trait(Trait.VERB, closing),
         "next word is noun": cues.trait(Trait.NOUN, following),
         "word before is noun": cues.trait(Trait.NOUN, preceding),
     }
@@ -111,13 +105,17 @@ def _of_place(mentions: Mentions, chosen: Array, pointers: Array, as_drafts: boo
     sentence = tokens.sentences_of(first)
     opening, closing = sentences[sentence], sentences[sentence + 1]
     block, block_ends = corpus.block[first], np.cumsum(corpus.block_sizes)
-    link_starts = corpus.link_first[(corpus.link_last > corpus.link_first) & (not as_drafts)]
+    is_known = (corpus.link_last > corpus.link_first) & (not as_drafts)
+    link_starts, link_ends = corpus.link_first[is_known], corpus.link_last[is_known]
+    marks = sums_before(tokens.gap & (MARK | SPACE) == MARK | SPACE)
     in_block = np.bincount(corpus.block[link_starts], minlength=len(block_ends) + 1)
-    earliest = np.minimum.reduceat(mentions.first, mentions.starts)[mentions.group[chosen]] if len(chosen) else first
+    earliest = mentions.first[mentions.starts[mentions.group[chosen]]]
     return {
         "log sentence size": np.log(closing - opening),
         "pointers earlier": _count(pointers, opening, first).clip(max=2),
-        "pointers later": _count(pointers, last, closing).clip(max=2),
+        "log1p commas": np.log1p(_count(marks, opening + 1, closing)),
+        "link before": _closeness(first, link_ends),
+        "link after": _closeness(-last, -link_starts),
         "starts block": mentions.wide_first[chosen] == block_ends[block] - corpus.block_sizes[block],
         "last sentence": closing == block_ends[block],
         "log1p links in sentence": np.log1p(
@@ -127,12 +125,16 @@ def _of_place(mentions: Mentions, chosen: Array, pointers: Array, as_drafts: boo
         "log1p links near block": np.log1p(in_block[block - 1] + in_block[block + 1]),
         "linked here": (_share(mentions, mentions.link >= 0, chosen) > 0) & (not as_drafts),
         "log1p code in block": np.log1p(np.bincount(corpus.block[corpus.in_code], minlength=len(block_ends))[block]),
-        "in table": corpus.block_in_table[block],
         "log block size": np.log(corpus.block_sizes[block]),
         "first mention": first == earliest,
         "log1p words before first mention": np.log1p((earliest - tokens.bounds[page]) / 20),
-        "depth in page": (first - tokens.bounds[page]) / np.diff(tokens.bounds)[page],
     }
+
+
+def _closeness(words: Array, places: Array) -> Array:
+    """1 where one of the `places` is at the word, and less the further back the last of them lies."""
+    places = np.append(-np.inf, np.sort(places))
+    return 1 / (1 + (words - places[np.searchsorted(places, words, side="right") - 1]) / 4)
 
 
 def _count(sums: Array, first: Array, last: Array) -> Array:

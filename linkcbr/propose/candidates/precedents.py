@@ -121,6 +121,7 @@ class Precedents:
             "log linked together": _rate(together, spread),
             "share linked together": together / (inbound + 1),
             "log target's own name rate": _rate(*by_own_name),
+            "log1p target's own name spread": np.log1p(by_own_name[1]),
         }
 
     def _of_spelling(self, page: Array, sense: Array, mentions: Mentions, chosen: Array) -> Features:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkcbr.arrays import Array, rank_within
-from linkcbr.propose.candidates.pair_features import Pairs
+from linkcbr.propose.candidates.pairs import Pairs
 from linkcbr.propose.candidates.precedents import Precedents
 from linkcbr.propose.index.mentions import Mentions
 from linkcbr.propose.index.name_sources import MAX_WORDS

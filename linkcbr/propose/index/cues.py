@@ -22,7 +22,7 @@ class Cues:
     def __init__(self, batches: Sequence[Batch], vocabulary: Vocabulary, lexicon: Lexicon) -> None:
         self._vocabulary, self.term_count = vocabulary, len(vocabulary.terms)
         self.is_english, self._traits = is_english(vocabulary), np.ascontiguousarray(lexicon.for_site(vocabulary).T)
-        self.is_pointing, self.is_to = vocabulary.marking(POINTING_WORDS), vocabulary.marking(["to"])
+        self.is_pointing = vocabulary.marking(POINTING_WORDS)
         size = self.term_count + GAP_KINDS
         seen, beside = np.zeros((4, size)), np.zeros((4, size))
         taken, left = np.zeros((2, self.term_count))

@@ -30,3 +30,20 @@ def times_of(pages: Sequence[Page], series: dict[str, int]) -> Array:
             row[SERIES] = series.setdefault(page.title[: version.start()], len(series))
             row[SERIAL] = sum(int(part) / 1000**place for place, part in enumerate(version.groups("0")))
     return times
+
+
+class Timeline:
+    """The learnt pages in the order of their dates, and of their numbers in each series."""
+
+    def __init__(self, times: Array) -> None:
+        self._years, self._numbers = np.sort(times[:, YEAR]), np.sort(_numbered(times))
+
+    def places(self, times: Array) -> Array:
+        """For each row of `times`, how many pages come before it: by date, and by series and number."""
+        return np.array(
+            [np.searchsorted(self._years, times[:, YEAR]), np.searchsorted(self._numbers, _numbered(times))]
+        )
+
+
+def _numbered(times: Array) -> Array:
+    return times[:, SERIES] * 10_000 + times[:, SERIAL]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkcbr.arrays import Array, Sparse, largest_by, order_by, ranges, run_starts, scrambled, sums_before
+from linkcbr.arrays import Array, Sparse, largest_by, ranges, run_starts, scrambled, sums_before
 from linkcbr.derived import derived
 from linkcbr.model import Kind
 from linkcbr.propose.index.batch import Batch
@@ -20,7 +20,7 @@ MAX_CODE_WORDS = 6  # a link takes in the whole of a code span, so a longer one 
 
 
 class Mentions:
-    """The arrays have an entry for each mention in the batch's prose, sorted by page and name, the best first.
+    """The arrays have an entry for each mention in the batch's prose, sorted by page, name and place.
 
     A mention is the words from `first` up to `last`. Its link would go from `wide_first` up to `wide_last`.
     """
@@ -35,7 +35,7 @@ class Mentions:
         self.invitations = cues.invitations(tokens)
         page = tokens.owner[found.first]
         keys = page.astype(np.int64) * names.trie.size + found.name
-        order = order_by(keys, _merit(corpus, found, is_covered, cues, self.invitations))
+        order = np.argsort(keys, kind="stable")
         self.page, self.is_covered, self.is_part_of_code = page[order], is_covered[order], found.spare[order] > 0
         self.name, self.first, self.last, self.wide_first, self.wide_last = (
             column[order].astype(np.int32) for column in found[:5]
@@ -87,11 +87,25 @@ class Mentions:
 
     def best(self, free_only: bool) -> Array:
         """The best mention of each name on each page; with `free_only`, of those where one may be added."""
-        if not free_only:
-            return self.starts
-        barred = sums_before(self.corpus.in_link | self.corpus.takes_no_link())
-        free = np.flatnonzero(barred[self.wide_last] == barred[self.wide_first])
-        return free[run_starts(self.group[free])]
+        merit = self.merit
+        if free_only:
+            barred = sums_before(self.corpus.in_link | self.corpus.takes_no_link())
+            merit = merit * (barred[self.wide_last] == barred[self.wide_first])
+        best = np.flatnonzero((merit == largest_by(self.group, merit, len(self.starts))[self.group]) & (merit > 0))
+        return best[run_starts(self.group[best])]
+
+    @derived
+    def merit(self) -> Array:
+        """How good a place for a link each mention is, as odds against the page's other mentions of its name."""
+        tokens, first = self.corpus.tokens, self.first
+        before, second_before, after, _ = self.cues.around(tokens, self.wide_first, self.wide_last)
+        is_glued = tokens.is_glued[first] | tokens.is_glued[self.last]
+        merit = before + 0.5 * second_before + after
+        merit += 0.7 * np.repeat(self.invitations, np.diff(tokens.sentence_starts))[first]
+        merit += 1.5 * self.in_code + 0.8 * (tokens.shape[first] != LOWER)
+        merit -= 1.5 * self.is_covered + 3.0 * self.is_part_of_code + 3.0 * is_glued
+        merit -= 0.3 * np.log1p((first - tokens.bounds[self.page]) / 50)
+        return np.exp(merit.clip(-30, 30))
 
     def agreement(self, link_first: Array, link_last: Array, link_target: Array, width: int) -> Sparse:
         """For each group and target, how well a mention matches a link there: the shared words over all of both."""
@@ -152,19 +166,6 @@ def _widened(corpus: Corpus, found: _Found, is_covered: Array, cues: Cues) -> _F
     words = found.wide_first, found.wide_last
     first, last = np.where(is_covered, words, _with_companions(corpus, *words, cues))
     return found._replace(wide_first=first - _is_version(corpus, first), wide_last=last)
-
-
-def _merit(corpus: Corpus, found: _Found, is_covered: Array, cues: Cues, invitations: Array) -> Array:
-    """How good a place for a link each mention is, against the page's other mentions of its name."""
-    tokens, first = corpus.tokens, found.first
-    before, second_before, after, _ = cues.around(tokens, found.wide_first, found.wide_last)
-    is_glued = tokens.is_glued[first] | tokens.is_glued[found.last]
-    merit = before + 0.5 * second_before + after
-    merit += 0.5 * np.repeat(invitations, np.diff(tokens.sentence_starts))[first]
-    merit += 1.5 * corpus.in_code[first] + 0.5 * (tokens.shape[first] != LOWER)
-    merit -= 1.5 * is_covered + 3.0 * (found.spare > 0) + 3.0 * is_glued
-    merit -= 0.3 * np.log1p((first - tokens.bounds[tokens.owner[first]]) / 50)
-    return merit
 
 
 def _with_companions(corpus: Corpus, first: Array, last: Array, cues: Cues) -> tuple[Array, Array]:

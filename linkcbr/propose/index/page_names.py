@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(r"\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z0-9]+[A-Z]\w
 _SPELT_OUT = re.compile(r"[^\W\d]{3,}(?:[ -][^\W\d]{2,}){1,5}")
 _INITIAL = re.compile(r"\b(?!(?:of|the|and|for|to|in)\b)\w", re.IGNORECASE)
 _FIRST_RELEASE = re.compile(r"(?<=\d)(\.\d+)\.0\b(?!\.\d)")  # authors call version 1.15.0 "1.15"
+_VERSION = re.compile(r"(?<![\w.])v?(?=\d+\.\d)")  # where one begins: with or without "v", it is the same
 _POST_DATE = re.compile(r"^\d{4}-\d\d-\d\d-")
 
 
@@ -119,4 +120,6 @@ def _variants(heading: str) -> list[str]:
     bare = _NUMBERING.sub("", heading[:MAX_NAME_CHARACTERS])
     parts = _SUBTITLE.split(bare)
     variants = [bare, *parts] if len(parts) > 1 else [bare]
-    return [*variants, _FIRST_RELEASE.sub(r"\1", bare)] if _FIRST_RELEASE.search(bare) else variants
+    if _VERSION.search(bare):
+        variants += [_FIRST_RELEASE.sub(r"\1", bare), _VERSION.sub(lambda found: "" if found[0] else "v", bare)]
+    return list(dict.fromkeys(variants))

@@ -7,7 +7,8 @@ import numpy as np
 from linkcbr.arrays import Array, Sparse, integers
 from linkcbr.model import Page
 from linkcbr.names import bare_path
-from linkcbr.propose.index.dates import times_of
+from linkcbr.propose.index.dates import Timeline, times_of
+from linkcbr.propose.index.folders import FolderLinks
 from linkcbr.propose.index.graph import LinkGraph
 from linkcbr.propose.order import is_history
 from linkcbr.text.corpus import Corpus
@@ -30,12 +31,13 @@ class Targets:
         self.paths = np.concatenate([paths, np.full((len(outside), 4), -1)])
         self._series: dict[str, int] = {}
         self.times = np.concatenate([self.times_of(pages), np.full((len(outside), 3), np.nan)])
-        self.outside_depth = np.append(
-            np.zeros(len(pages)), [url.rstrip("/").count("/") - 2 for url in graph.names[len(pages) :]]
-        )
+        self.timeline = Timeline(self.times)
+        self.places_in_time = self.timeline.places(self.times)
+        self.folder_links = FolderLinks(paths[:, FOLDER], self.inside_links)
+        is_home = [url.rstrip("/").count("/") == 2 for url in graph.names[len(pages) :]]
+        self.is_outside_home = np.append(np.zeros(len(pages)), is_home) > 0
         self.is_history = np.append([is_history(page.name) for page in pages], outside) > 0
         self.is_index = np.append(np.isin(paths[:, OWN_PATH], paths[:, FOLDER]), outside)
-        self.is_home = np.append([not bare_path(page.address) for page in pages], outside) > 0
 
         # Links of any kind. Each counts for less the more its page has.
         related = Sparse.stacked([graph.prose, graph.listed, graph.adjacent], graph.shape[1])

@@ -11,7 +11,7 @@ import numpy as np
 
 from linkcbr.arrays import Array
 from linkcbr.propose.candidates.candidates import Candidates
-from linkcbr.propose.rank.network import logistic
+from linkcbr.propose.rank.network import log_odds_of, logistic
 
 TITLE_CHANCE = 0.55  # that the words of a title, if it has several, are worth linking
 NAME_CHANCE = 0.8  # if they are also spelt as the title is, with capitals
@@ -20,11 +20,10 @@ SMALL_SITE = 300  # links, at which the counts have faded by half
 SHORT_PAGE = 100  # words of prose, likewise
 
 # The weights of the log odds of a link and of its being worth adding, and a constant. docs/ranking.md has the method.
-FINISHED, NEW = (0.35, 1.0, -0.7), (0.9, 0.45, -0.05)
-OUTSIDE = -0.5  # at equal scores, far fewer outside links than inside ones were labelled as worth adding
-LEAST_FACTOR, GREATEST_FACTOR = 0.35, 3  # the labels say nothing of very unlikely links, so these keep their order
-WORTHWHILE, PASSED_OVER = 0.4, 0.6  # what falls short of the first is at most the second times its chance as a link
-GONE_OVER = 30  # links; a site with far fewer has not been gone over
+FINISHED, NEW = (0.45, 1.0, -0.1), (1.0, 0.5, 0.35)
+OUTSIDE = -0.5  # at equal scores, fewer outside links than inside ones were labelled as worth adding
+WORTHWHILE = 0.4
+GONE_OVER = 30  # links; a site with far fewer has not been gone over, so all its text is as good as new
 
 
 def obvious_chances(candidates: Candidates) -> Array:
@@ -63,10 +62,17 @@ def with_worth(chances: Array, worth: Array, candidates: Candidates, pair: Array
     is_finished = (np.maximum(seen["sizes: page has links"], seen["folders: outside"] * has_any_link) > 0.5)[pair] & (
         not as_new_text
     )
-    link_weight, worth_weight, constant = np.array([NEW, FINISHED])[is_finished.astype(int)].T
-    link = np.log(chances.clip(1e-6, 0.99) / (1 - chances.clip(1e-6, 0.99)))
-    change = (link_weight - 1) * link + worth_weight * worth + constant + OUTSIDE * seen["folders: outside"][pair]
-    grown = candidates.site_links / (candidates.site_links + GONE_OVER)
-    corrected = logistic(link + grown * change).clip(LEAST_FACTOR * chances, GREATEST_FACTOR * chances)
-    is_passed_over = is_finished & (corrected < WORTHWHILE)
-    return np.where(is_passed_over, np.minimum(corrected, PASSED_OVER**grown * chances), corrected)
+    gone_over = is_finished * candidates.site_links / (candidates.site_links + GONE_OVER)
+    link_weight, worth_weight, constant = (
+        new + gone_over * (old - new) for new, old in zip(NEW, FINISHED, strict=True)
+    )
+    link = log_odds_of(chances)
+    corrected = logistic(
+        link_weight * link + worth_weight * worth + constant + OUTSIDE * seen["folders: outside"][pair]
+    )
+    return np.where(is_finished & (corrected < WORTHWHILE), _falling_short(chances), corrected)
+
+
+def _falling_short(chances: Array) -> Array:
+    """Below `WORTHWHILE`, in the order of the chances: that order is the better one for finding a forgotten link."""
+    return 1 / (1 / chances.clip(1e-9, 0.99) + 1 / WORTHWHILE - 1)

@@ -83,7 +83,8 @@ class Network:
             chance = logistic(prior + change @ seen) * np.float32(finished)
             error = (chance - labels).astype(np.float32)
             # The floor under the curvature keeps a step short where the network is sure and wrong.
-            curvature = (seen * np.maximum(chance * (1 - chance), np.abs(error) / 8)) @ seen.T
+            weighted = seen * np.sqrt(np.maximum(chance * (1 - chance), np.abs(error) / 8))
+            curvature = weighted @ weighted.T
             change -= np.linalg.solve(curvature + pull * np.eye(len(change)), seen @ error + pull * change)
         direct = (change[: len(inputs)] * scale).astype(np.float32)
         output = self.output + change[len(inputs) :]
@@ -93,3 +94,9 @@ class Network:
 
 def logistic(log_odds: Array) -> Array:
     return 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+
+
+def log_odds_of(chances: Array) -> Array:
+    """Nothing counts as certain."""
+    chances = chances.clip(1e-6, 0.99)
+    return np.log(chances / (1 - chances))

@@ -16,11 +16,12 @@ from linkcbr.arrays import Array, Features, largest_by
 from linkcbr.propose.candidates.candidates import Candidates
 from linkcbr.propose.rank.corrections import obvious_chances, with_worth
 from linkcbr.propose.rank.inputs import pair_inputs, phrase_inputs, worth_inputs
-from linkcbr.propose.rank.network import Network, logistic
+from linkcbr.propose.rank.network import Network
 from linkcbr.propose.rank.training import Truth
 
 SUREST = 0.99
-MIN_SHARE = 0.2  # of the pair's probability; with less, the link is likely but these are not its words
+MIN_SHARE = 0.1  # of the pair's probability; with less, the link is likely but these are not its words
+WORDS_WEIGHT = 0.25  # how much the chance of its very words counts in a proposal, against that of its pair
 UNPLACED_SHARE = 0.6  # on sites left out of training, pairs without a phrase were linked half as often as predicted
 WEIGHTS_FILE = Path(__file__).parents[2] / "data" / "ranker.npz"
 
@@ -42,11 +43,11 @@ class Ranker:
         """`as_new_text`, nobody has gone over the pages for links yet, whatever links they have."""
         phrases, pairs = self.link_chances(candidates)
         fitting = np.flatnonzero(phrases >= MIN_SHARE * pairs[candidates.pair])
-        placed, preference = np.zeros((2, len(phrases)))
-        placed[fitting], preference[fitting] = self.placed(candidates, phrases, pairs, fitting, as_new_text)
+        placed = np.zeros(len(phrases))
+        placed[fitting] = self.placed(candidates, phrases, pairs, fitting, as_new_text)
         # A link that is not worth its words must not come back as a "see also".
         best = largest_by(candidates.pair, placed, len(pairs))
-        return Scores(self.unplaced(np.where(best > 0, best, pairs)), placed, preference)
+        return Scores(self.unplaced(np.where(best > 0, best, pairs)), placed, phrases)
 
     def link_chances(self, candidates: Candidates) -> tuple[Array, Array]:
         """For each phrase and each pair, the chance that an author who is linking the page makes the link."""
@@ -57,14 +58,14 @@ class Ranker:
 
     def placed(
         self, candidates: Candidates, phrases: Array, pairs: Array, chosen: Array, as_new_text: bool = False
-    ) -> tuple[Array, Array]:
-        """From `link_chances`, the probability and the preference of the `chosen` phrases."""
+    ) -> Array:
+        """From `link_chances`, the probability of the `chosen` phrases."""
         worth = np.zeros(len(chosen))
         if self.worth is not None:
             worth = self.worth.log_odds(self.worth.inputs(worth_inputs(candidates, phrases, pairs, chosen)))
         pair = candidates.pair[chosen]
-        probability = with_worth(pairs[pair], worth, candidates, pair, as_new_text).clip(max=SUREST)
-        return probability, phrases[chosen] * np.sqrt(logistic(worth))
+        chances = pairs[pair] ** (1 - WORDS_WEIGHT) * phrases[chosen] ** WORDS_WEIGHT
+        return with_worth(chances, worth, candidates, pair, as_new_text).clip(max=SUREST)
 
     @staticmethod
     def unplaced(pairs: Array) -> Array:
