@@ -27,6 +27,7 @@ from linkcbr import Settings
 from linkcbr.evaluate.baselines import baselines
 from linkcbr.evaluate.hiding import without_links
 from linkcbr.evaluate.measure import links_between_pages
+from linkcbr.parallel import in_processes
 from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.engine import Engine
 from linkcbr.propose.index.lexicon import Lexicon, shipped_lexicon
@@ -234,10 +235,10 @@ def show(title: str, table: Table) -> None:
 
 
 def trained(course: Course, ablation: bool) -> dict[str, Ranker]:
-    rankers = {"linkcbr": course.ranker(Recipe())}
+    recipes = {"linkcbr": Recipe()}
     for name, groups in ABLATIONS.items() if ablation else ():
-        rankers[f"without {name}"] = course.ranker(Recipe(without=(Group.ROUGH, *groups)))
-    return rankers
+        recipes[f"without {name}"] = Recipe(without=(Group.ROUGH, *groups))
+    return dict(zip(recipes, in_processes(course.ranker, list(recipes.values())), strict=True))
 
 
 def measure(folders: list[Path], rankers: dict[str, Ranker], lexicon: Lexicon, keep: float, seed: int) -> None:

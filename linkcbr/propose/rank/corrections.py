@@ -70,9 +70,9 @@ def with_worth(chances: Array, worth: Array, candidates: Candidates, pair: Array
     corrected = logistic(
         link_weight * link + worth_weight * worth + constant + OUTSIDE * seen["folders: outside"][pair]
     )
-    return np.where(is_finished & (corrected < WORTHWHILE), _falling_short(chances), corrected)
+    return np.where(corrected < WORTHWHILE, _falling_short(chances), corrected)
 
 
 def _falling_short(chances: Array) -> Array:
-    """Below `WORTHWHILE`, in the order of the chances: that order is the better one for finding a forgotten link."""
-    return 1 / (1 / chances.clip(1e-9, 0.99) + 1 / WORTHWHILE - 1)
+    """The chances, bent so as to stay below `WORTHWHILE`. Down there, their order finds a forgotten link best."""
+    return (chances.clip(min=1e-9) ** -3 + WORTHWHILE**-3) ** (-1 / 3)
