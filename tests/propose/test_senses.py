@@ -40,3 +40,16 @@ def test_one_ordinary_word_of_a_title_is_not_shown_even_on_a_site_without_links(
     shown, hidden = (Assistant(documents, min_probability=least).propose(["pressing.html"]) for least in (0.4, 0))
     assert "fruit" in [proposal.phrase for proposal in hidden]
     assert not shown
+
+
+@pytest.mark.parametrize(
+    ("word", "phrase"), [("dependencies", "Whip Grafting Guide dependencies"), ("depends", "Whip Grafting Guide")]
+)
+def test_a_word_that_links_often_end_in_is_taken_along_but_not_another_of_its_stem(word, phrase):
+    files = orchard(f"<p>As the Whip Grafting Guide {word} on page two, we waited for a dry day.</p>")
+    for kind in ("cider", "perry", "jam", "juice", "vinegar"):
+        files[f"{kind}.html"] = html_page(
+            kind,
+            f'<p>Before making {kind}, go over all the <a href="storing.html">{kind} dependencies</a> with care.</p>',
+        )
+    assert [proposal.phrase for proposal in from_diary(files) if proposal.target == "grafting.html"] == [phrase]

@@ -15,7 +15,7 @@ SAMPLED_WORDS = 300_000  # enough to say how common the neighbours of links are 
 SMOOTHING = 3  # links that a word is taken to have stood beside at the usual rate
 
 
-_USUAL_COMPANIONS = ("documentation", "docs", "guide", "tutorial")
+_USUAL_COMPANIONS = ("documentation", "docs", "guide", "guides", "tutorial", "tutorials")
 
 
 class Cues:
@@ -25,7 +25,7 @@ class Cues:
         self.is_pointing = vocabulary.marking(POINTING_WORDS)
         size = self.term_count + GAP_KINDS
         seen, beside = np.zeros((4, size)), np.zeros((4, size))
-        taken, left = np.zeros((2, self.term_count))
+        taken, left = np.zeros((2, len(vocabulary.forms)))
         step = sum(len(batch.corpus.tokens) for batch in batches) // SAMPLED_WORDS + 1
         for batch in batches:
             corpus = batch.corpus
@@ -37,8 +37,9 @@ class Cues:
             is_noun = np.append((tokens.gap[:-1] == SPACE) & ~tokens.is_function & (tokens.shape == LOWER), False)
             taken += self._pages_with(tokens, last[(last - first > 1) & is_noun[last - 1]] - 1)
             left += self._pages_with(tokens, last[is_noun[last]])
-        # Words that links here take in far more often than they stop short of.
-        self.is_companion = taken + 4 * vocabulary.marking(_USUAL_COMPANIONS) - 3 > 1.5 * left
+        # Words that links here take in far more often than they stop short of. Not stems: "depends" is no "dependency".
+        taken[[vocabulary.forms[word] for word in _USUAL_COMPANIONS if word in vocabulary.forms]] += 4
+        self.is_companion = taken - 3 > 1.5 * left
         usual = (beside[0].sum() + 1) / (seen[0].sum() + 1)
         # One link fewer than counted: the link that is being judged must not vouch for its own neighbours.
         odds = (np.maximum(beside - 1, 0) + SMOOTHING) / (np.maximum(seen * usual - 1, 0) + SMOOTHING)
@@ -69,8 +70,8 @@ class Cues:
         return np.sqrt(np.add.reduceat((odds**2)[tokens.word], starts)) if len(starts) else odds[:0]
 
     def _pages_with(self, tokens: Tokens, words: Array) -> Array:
-        shape = (len(tokens.offsets), self.term_count)
-        return Sparse.marking(tokens.owner[words], tokens.term[words], shape).column_counts
+        shape = (len(tokens.offsets), len(self._vocabulary.forms))
+        return Sparse.marking(tokens.owner[words], self.forms(tokens, words), shape).column_counts
 
     def _neighbours(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
         return neighbours(tokens, first, last, self._vocabulary.term_of, self.term_count)

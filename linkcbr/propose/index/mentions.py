@@ -174,8 +174,9 @@ def _with_companions(corpus: Corpus, first: Array, last: Array, cues: Cues) -> t
     is_free = np.append(~corpus.in_code & ~corpus.in_key, False)
     is_joined = (tokens.gap == MARK | HYPHEN) & is_free & np.roll(is_free, 1) & corpus.is_level
     first, last = first - is_joined[first], last + is_joined[last]
-    follows = (tokens.gap == SPACE) & is_free & corpus.is_level & np.append(cues.is_companion[tokens.term], False)
-    return first, last + (follows[last] & ~tokens.is_glued[np.minimum(last + 1, len(tokens))])
+    follows = (tokens.gap[last] == SPACE) & is_free[last] & corpus.is_level[last]
+    follows &= cues.is_companion[cues.forms(tokens, np.minimum(last, len(tokens) - 1))]
+    return first, last + (follows & ~tokens.is_glued[np.minimum(last + 1, len(tokens))])
 
 
 def _is_version(corpus: Corpus, first: Array) -> Array:
