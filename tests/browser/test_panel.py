@@ -186,5 +186,8 @@ def test_it_leaves_materials_menu_and_search_uncovered(tmp_path, page):
         for toggle in ("__drawer", "__search"):
             page.locator(f".md-header__button[for={toggle}]").click()
             expect(page.locator("#linkcbr-panel")).to_be_hidden()
+            if toggle == "__search":  # once loaded, the search opens again if its box still has the focus
+                expect(page.locator(".md-search__input")).to_be_focused()
+                page.locator(".md-search__input").blur()
             page.evaluate(f"document.getElementById('{toggle}').click()")
             expect(page.locator("#linkcbr-panel")).to_be_visible()
