@@ -21,7 +21,7 @@ def baselines(index: SiteIndex, name: str) -> Iterator[tuple[str, dict[str, floa
     scores = {
         "case base alone": index.cases.classify(page)[0],
         "other pages' link texts": largest_by(targets, names.links.column_counts[senses] / spread, graph.shape[1]),
-        "similar pages (TF-IDF)": index.topics.vectors.take(page).times(index.topics.by_term)[0],
+        "similar pages (TF-IDF)": index.topics.cosines(index.topics.vectors.take(page), page)[0],
         "mentions of titles": largest_by(targets, is_title / spread, graph.shape[1]),
         "most linked pages": graph.prose.column_counts,
     }

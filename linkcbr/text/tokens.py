@@ -169,10 +169,16 @@ class Tokens:
     def starts_sentence(self) -> Array:
         return ((self.gap & BLOCK) != 0) | ((self.gap & (FULL_STOP | SPACE)) == (FULL_STOP | SPACE))
 
+    def marks_between(self, first: Array, last: Array) -> Array:
+        """How many commas, brackets and the like stand between the words of each range."""
+        return np.asarray(self._marks_so_far[last - 1] - self._marks_so_far[first])
+
     def is_punctuated(self, first: Array, last: Array) -> Array:
-        """Whether a comma, a bracket or the like stands between the words of each range."""
-        marks = np.cumsum(self.gap & (MARK | SPACE) == (MARK | SPACE), dtype=np.int32)
-        return np.asarray(marks[last - 1] > marks[first])
+        return self.marks_between(first, last) > 0
+
+    @derived
+    def _marks_so_far(self) -> Array:
+        return np.cumsum(self.gap & (MARK | SPACE) == (MARK | SPACE), dtype=np.int32)
 
     def within(self, starts: Array, ends: Array) -> tuple[Array, Array]:
         """For ranges of characters, the ranges of the words that they touch."""

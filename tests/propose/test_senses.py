@@ -16,9 +16,8 @@ def from_diary(files):
 @pytest.mark.parametrize(("title", "said"), [("Press v2.4", "2.4"), ("Press 2.4", "v2.4")])
 def test_a_version_is_the_same_with_or_without_its_v(title, said):
     release = html_page(f"{title} is out", "<p>It counts the bottles as they are filled.</p>")
-    best = from_diary(orchard(f"<p>For the new counter, see the notes on {said} before you start.</p>", news=release))[
-        0
-    ]
+    files = orchard(f"<p>For the new counter, see the notes on {said} before you start.</p>", news=release)
+    best = from_diary(files)[0]
     assert best.target == "news.html"
     assert said in best.phrase
 

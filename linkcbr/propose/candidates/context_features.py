@@ -37,17 +37,18 @@ def context_features(inside: Array, around: Array, target: Array, topics: Topics
 def subject_features(inside: Array, around: Array, page: Array, corpus: Corpus, vectors: Sparse) -> Features:
     """How much the phrase and the words around it are the subject of the page that they stand on."""
     titles = Sparse.marking(corpus.titles.owner, corpus.title_topic, vectors.shape)
+    width = vectors.shape[1]
+    in_text, in_title = (HashLookup(each.rows * width + each.columns, each.values) for each in (vectors, titles))
 
-    def summed(weights: Sparse, terms: Array) -> Array:
-        keys = page.astype(np.int64)[:, None] * weights.shape[1] + terms
-        found = HashLookup(weights.rows * weights.shape[1] + weights.columns, weights.values).get(keys.ravel())
+    def summed(weights: HashLookup, terms: Array) -> Array:
+        found = weights.get((page.astype(np.int64)[:, None] * width + terms).ravel())
         return (found.reshape(terms.shape) * (terms != 0)).sum(axis=1)
 
     return Group.CONTEXT.of(
         {
-            "sqrt around in page": np.sqrt(summed(vectors, around)),
-            "sqrt phrase in page": np.sqrt(summed(vectors, inside)),
-            "share in page's title": summed(titles, inside) / np.count_nonzero(inside, axis=1).clip(min=1),
+            "sqrt around in page": np.sqrt(summed(in_text, around)),
+            "sqrt phrase in page": np.sqrt(summed(in_text, inside)),
+            "share in page's title": summed(in_title, inside) / np.count_nonzero(inside, axis=1).clip(min=1),
         }
     )
 

@@ -6,7 +6,7 @@ from linkcbr.arrays import Array, Features, sums_before
 from linkcbr.propose.candidates.groups import Group
 from linkcbr.propose.index.lexicon import Trait
 from linkcbr.propose.index.mentions import Mentions
-from linkcbr.text.tokens import CAPITALISED, LOWER, MARK, NUMBER, SPACE
+from linkcbr.text.tokens import CAPITALISED, LOWER, NUMBER, SPACE
 
 
 def phrase_features(mentions: Mentions, chosen: Array, as_drafts: bool) -> Features:
@@ -53,7 +53,7 @@ def _of_neighbours(mentions: Mentions, chosen: Array, pointers: Array) -> Featur
         np.append(~tokens.is_function, False),
         np.append(tokens.shape, LOWER),
     )
-    before, second_before, after, _ = mentions.cues.around(tokens, first, last)
+    before, second_before, after = mentions.cues.around(tokens, first, last)
     return {
         "starts sentence": tokens.starts_sentence[first],
         "ends sentence": tokens.starts_sentence[last],
@@ -78,7 +78,7 @@ def _by_lexicon(mentions: Mentions, chosen: Array) -> Features:
     first, last = mentions.first[chosen], mentions.last[chosen]
     wide_first, wide_last = mentions.wide_first[chosen], mentions.wide_last[chosen]
     opening, closing = cues.forms(tokens, first), cues.forms(tokens, last - 1)
-    before, second_before, after, _ = cues.usually_around(tokens, wide_first, wide_last)
+    before, second_before, after = cues.usually_around(tokens, wide_first, wide_last)
     following = cues.forms(tokens, np.minimum(wide_last, len(tokens) - 1)) * (tokens.gap[wide_last] <= SPACE)
     preceding = cues.forms(tokens, wide_first - 1) * (tokens.gap[wide_first] <= SPACE)
     return {
@@ -107,13 +107,12 @@ def _of_place(mentions: Mentions, chosen: Array, pointers: Array, as_drafts: boo
     block, block_ends = corpus.block[first], np.cumsum(corpus.block_sizes)
     is_known = (corpus.link_last > corpus.link_first) & (not as_drafts)
     link_starts, link_ends = corpus.link_first[is_known], corpus.link_last[is_known]
-    marks = sums_before(tokens.gap & (MARK | SPACE) == MARK | SPACE)
     in_block = np.bincount(corpus.block[link_starts], minlength=len(block_ends) + 1)
     earliest = mentions.first[mentions.starts[mentions.group[chosen]]]
     return {
         "log sentence size": np.log(closing - opening),
         "pointers earlier": _count(pointers, opening, first).clip(max=2),
-        "log1p commas": np.log1p(_count(marks, opening + 1, closing)),
+        "log1p commas": np.log1p(tokens.marks_between(opening, closing)),
         "link before": _closeness(first, link_ends),
         "link after": _closeness(-last, -link_starts),
         "starts block": mentions.wide_first[chosen] == block_ends[block] - corpus.block_sizes[block],

@@ -24,7 +24,7 @@ class Cues:
         self.is_english, self._traits = is_english(vocabulary), np.ascontiguousarray(lexicon.for_site(vocabulary).T)
         self.is_pointing = vocabulary.marking(POINTING_WORDS)
         size = self.term_count + GAP_KINDS
-        seen, beside = np.zeros((4, size)), np.zeros((4, size))
+        seen, beside = np.zeros((2, 3, size))
         taken, left = np.zeros((2, len(vocabulary.forms)))
         step = sum(len(batch.corpus.tokens) for batch in batches) // SAMPLED_WORDS + 1
         for batch in batches:
@@ -46,7 +46,7 @@ class Cues:
         self._odds = np.log(odds).astype(np.float32)
 
     def around(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
-        """For ranges of words, the log odds of a link on this site by each of their four neighbours."""
+        """For ranges of words, the log odds of a link on this site by each of their three neighbours."""
         return [odds[found] for odds, found in zip(self._odds, self._neighbours(tokens, first, last), strict=True)]
 
     def usually_around(self, tokens: Tokens, first: Array, last: Array) -> list[Array]:
@@ -78,7 +78,7 @@ class Cues:
 
 
 def neighbours(tokens: Tokens, first: Array, last: Array, number_of: Array, count: int) -> list[Array]:
-    """The word or punctuation before each range, the one before that, and the same after it.
+    """The word or punctuation before each range, the one before that, and the one after it.
 
     A word is given by its `number_of`, and the kinds of punctuation are numbered from `count`.
     """
@@ -87,4 +87,4 @@ def neighbours(tokens: Tokens, first: Array, last: Array, number_of: Array, coun
         gap = tokens.gap.take(gaps, mode="clip").astype(np.int32)
         return np.where(gap <= SPACE, number_of[tokens.word.take(words, mode="clip")], count + gap)
 
-    return [across(first, first - 1), across(first - 1, first - 2), across(last, last), across(last + 1, last + 1)]
+    return [across(first, first - 1), across(first - 1, first - 2), across(last, last)]

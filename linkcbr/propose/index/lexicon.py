@@ -15,18 +15,17 @@ GAP_NAMES = [f"<gap {kind}>" for kind in range(GAP_KINDS)]  # punctuation has ro
 
 
 class Trait(IntEnum):
-    """The columns of the lexicon. The first six are log odds of a link, against those of any word."""
+    """The columns of the lexicon. The first five are log odds of a link, against those of any word."""
 
     BEFORE = 0  # the word stands just before the link
     SECOND_BEFORE = 1
     AFTER = 2
-    SECOND_AFTER = 3
-    INSIDE = 4
-    IN_SENTENCE = 5
-    SITES = 6  # the share of the sites that use the word
-    SITES_PLAIN = 7  # that use it in lower case, outside code
-    NOUN = 8  # the share of its uses that follow an article
-    VERB = 9  # that come before one
+    INSIDE = 3
+    IN_SENTENCE = 4
+    SITES = 5  # the share of the sites that use the word
+    SITES_PLAIN = 6  # that use it in lower case, outside code
+    NOUN = 7  # the share of its uses that follow an article
+    VERB = 8  # that come before one
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ class Mentions:
     def merit(self) -> Array:
         """How good a place for a link each mention is, as odds against the page's other mentions of its name."""
         tokens, first = self.corpus.tokens, self.first
-        before, second_before, after, _ = self.cues.around(tokens, self.wide_first, self.wide_last)
+        before, second_before, after = self.cues.around(tokens, self.wide_first, self.wide_last)
         is_glued = tokens.is_glued[first] | tokens.is_glued[self.last]
         merit = before + 0.5 * second_before + after
         merit += 0.7 * np.repeat(self.invitations, np.diff(tokens.sentence_starts))[first]

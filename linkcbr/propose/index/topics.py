@@ -48,7 +48,7 @@ class Topics:
         self.spread = users / pages
         self.rarity = np.log((pages + 1) / (users + 0.5)).astype(np.float32)
         self.vectors = Sparse.stacked(list(in_threads(self.vectors_of, counts)), width)
-        self.by_term = self.vectors.transposed.top(PAGES_PER_TERM)
+        self._by_term = self.vectors.transposed.top(PAGES_PER_TERM)
         titles = [Sparse.marking(c.titles.owner, c.title_topic, (len(c.pages), width)) for c in corpora]
         title_terms = Sparse.stacked(titles, width)
         title_terms = title_terms.where(users[title_terms.columns] > 1)
@@ -71,7 +71,7 @@ class Topics:
 
     def cosines(self, vectors: Sparse, pages: Array) -> Array:
         """From each of `vectors` to every learnt page, but for the one of `pages` that it belongs to."""
-        cosines = vectors.times(self.by_term)
+        cosines = vectors.times(self._by_term)
         cosines[np.arange(len(pages)), pages] = 0
         return cosines
 
